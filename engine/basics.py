@@ -1,0 +1,30 @@
+"""The few names that every part of the engine shares."""
+
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+# Long work reports the share that is done, from 0 to 1. To cancel, the callback raises.
+Progress: TypeAlias = Callable[[float], None]
+
+
+def unwatched(share: float) -> None:
+    """The progress callback of work that nobody watches."""
+
+
+class Refusal(ValueError):
+    """Something cannot be done. The message is a sentence for the user that names the cause."""
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """'1 row', '2,000 rows'."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def listed(names: list[str] | tuple[str, ...], most: int = 6) -> str:
+    """Names in quotes for a message, cut short if there are many."""
+    shown = ", ".join(f"“{name}”" for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

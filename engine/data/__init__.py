@@ -1,0 +1,1 @@
+"""Tables, and how they become the numbers that a network takes."""

@@ -1,0 +1,1 @@
+"""Weights in other programs' formats, one file a format."""

@@ -1,0 +1,1 @@
+"""The drawn graph: its edits, its problems, its weights and its lowering to ops."""

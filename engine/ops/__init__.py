@@ -1,0 +1,1 @@
+"""The primitives, each with its forward step beside its derivative."""
