@@ -1,1 +1,75 @@
-"""Files in, tables out."""
+"""Tables from files, the clipboard and Python.
+
+Each format's reader yields named `Cells`, by way of `layout` if it has to find the table on a
+page; `columns` then gives them types. The readers import Arrow, so they load on first use.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...basics import Progress, unwatched
+from .options import AUTOMATIC, Ambiguous, Reading, ReadOptions
+from .words import label_key
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+__all__ = [
+    "SUFFIXES",
+    "Ambiguous",
+    "ReadOptions",
+    "Reading",
+    "label_key",
+    "read_cells",
+    "read_frame",
+    "read_pasted",
+    "read_table",
+    "read_verbatim",
+]
+
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data")
+SUFFIXES = (*TEXT_SUFFIXES, *WORKBOOK_SUFFIXES, ".arff", ".parquet", ".npz")
+
+
+def read_table(
+    path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
+) -> Reading:
+    progress(0)
+    from .columns import interpret
+    from .files import file_cells
+
+    cells = file_cells(path, options, lambda share: progress(share / 2))
+    return interpret(cells, options, lambda share: progress((1 + share) / 2))
+
+
+def read_verbatim(path: Path, options: ReadOptions = AUTOMATIC) -> "pd.DataFrame":
+    """The rows and names that `read_table` gives, with each cell as the file wrote it."""
+    from .files import file_cells
+
+    return file_cells(path, options, unwatched).to_frame()
+
+
+def read_pasted(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
+    """Cells copied from a spreadsheet, or the text of a CSV file."""
+    from .columns import interpret
+    from .delimited import delimited_cells
+
+    return interpret(delimited_cells(text.encode(errors="replace"), "utf-8", options), options)
+
+
+def read_cells(rows: Sequence[Sequence[str]], options: ReadOptions = AUTOMATIC) -> Reading:
+    """A grid typed in by hand."""
+    from .cells import columns_of
+    from .columns import interpret
+    from .layout import find_table
+
+    return interpret(find_table(columns_of(rows), options), options)
+
+
+def read_frame(frame: "pd.DataFrame", options: ReadOptions = AUTOMATIC) -> Reading:
+    from .arrays import frame_cells
+    from .columns import interpret
+
+    return interpret(frame_cells(frame, options), options)

@@ -1,0 +1,121 @@
+"""Dates as people write them: 2024-03-01, 2024-03, 1/3/24 2:30 pm, 1 Mar 2024, March 1, 2024."""
+
+import math
+import re
+from collections.abc import Iterable
+from datetime import datetime, timedelta
+from functools import lru_cache, partial
+
+import numpy as np
+import pyarrow as pa
+
+from ...basics import Array, Progress
+from ..table import SECONDS_A_DAY
+from .cells import Arrow, convert, only
+from .options import Ambiguous
+from .words import plain
+
+# Spelled out here because the standard library's names follow the computer's language.
+_MONTHS = "january february march april may june july august september october november december"
+_MONTH_NUMBERS = {
+    name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
+}
+_NAME = rf"(?P<month>{'|'.join(_MONTH_NUMBERS)})\.?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+# A time zone is passed over: the hour on the local clock is what says something about a row.
+_TIME = (
+    r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
+    r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
+)
+_EITHER_WAY = rf"(?P<day>\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?{_YEAR}"
+_FORMS = [
+    re.compile(form + _TIME)
+    for form in (
+        _EITHER_WAY,
+        r"(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)",
+        r"(?P<year>[12]\d{3})[-/](?P<month>\d\d)",
+        r"(?P<month>\d\d?)/(?P<year>[12]\d{3})",
+        rf"{_DAY}[- /]?{_NAME},?[- /]?{_YEAR}",
+        rf"{_NAME} {_DAY},? {_YEAR}",
+        rf"{_NAME}(?: (?=\d{{4}})|-){_YEAR}",
+    )
+]
+_REGULAR = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?"
+_EPOCH = datetime(1970, 1, 1)
+
+
+def read_date(text: str, day_first: bool = True) -> float:
+    """Days since 1970, or NaN. `day_first` matters only where both orders make sense."""
+    text = plain(text).lower()
+    if not (written := next(filter(None, (form.fullmatch(text) for form in _FORMS)), None)):
+        return math.nan
+    parts = written.groupdict()
+    day, month = int(parts.get("day", 1)), _MONTH_NUMBERS.get(parts["month"]) or int(parts["month"])
+    if "mark" in parts and (month > 12 or (day <= 12 and not day_first)):
+        day, month = month, day
+    try:
+        return (_moment(parts, month, day) - _EPOCH) / timedelta(days=1)
+    except ValueError:
+        return math.nan
+
+
+def _moment(parts: dict[str, str], month: int, day: int) -> datetime:
+    year, hour = int(parts["year"]), int(parts["hour"] or 0)
+    if len(parts["year"]) == 2:
+        year += 1900 if year >= 50 else 2000
+    if parts["half"]:
+        hour = hour % 12 + 12 * (parts["half"] == "pm")
+    seconds = timedelta(seconds=float(parts["second"] or 0))
+    return datetime(year, month, day, hour, int(parts["minute"] or 0)) + seconds
+
+
+def is_date(text: str) -> bool:
+    return not math.isnan(read_date(text))
+
+
+def _either_way(texts: Iterable[str]) -> list[tuple[int, int, str]]:
+    """The two leading numbers of each date that does not begin with its year, and the date."""
+    found = filter(None, (_FORMS[0].fullmatch(plain(text).lower()) for text in texts))
+    return [(int(date["day"]), int(date["month"]), date[0]) for date in found]
+
+
+def evident_order(texts: Iterable[str]) -> bool | None:
+    """Whether the day comes first, if a number above 12 shows it."""
+    dates = _either_way(texts)
+    day_first = [text for first, second, text in dates if second <= 12 < first <= 31]
+    month_first = [text for first, second, text in dates if first <= 12 < second <= 31]
+    if day_first and month_first:
+        raise Ambiguous(
+            f"The date “{day_first[0]}” has the day first, but “{month_first[0]}” the month. "
+            "Say whether the day or the month comes first where both are possible.",
+            "day_first",
+        )
+    return bool(day_first) if day_first or month_first else None
+
+
+def customary_order(texts: Iterable[str], where: str) -> bool | None:
+    """Whether the day comes first when no date shows it; None if it makes no difference."""
+    doubtful = [text for first, second, text in _either_way(texts) if first != second]
+    # Nobody who puts the month first writes dates with points.
+    if unclear := [text for text in doubtful if "." not in text[:3]]:
+        raise Ambiguous(
+            f"The date “{unclear[0]}” {where} can be read in two ways, and no other date shows "
+            "which. Say whether the day or the month comes first.",
+            "day_first",
+        )
+    return True if doubtful else None
+
+
+def read_dates(column: Arrow, day_first: bool, progress: Progress) -> Array:
+    repair = lru_cache(100_000)(partial(read_date, day_first=day_first))
+    return convert(column, _cast, repair, progress)
+
+
+def _cast(cells: Arrow) -> Array:
+    try:
+        moments = only(cells, _REGULAR).cast(pa.timestamp("us"))
+    except pa.ArrowInvalid:  # such as the 30th of February
+        return np.full(len(cells), np.nan)
+    days: Array = (moments.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(SECONDS_A_DAY, "s")
+    return days

@@ -1,0 +1,124 @@
+"""Finds the table on a page of cells, and says which rows and columns it left out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow.compute as pc
+from msgspec.structs import replace
+
+from ...basics import Array, Progress, Refusal, counted, listed, unwatched
+from .cells import Arrow, Cells, distinct_names
+from .margins import Pattern, Row
+from .options import Ambiguous, ReadOptions
+
+TOP_ROWS = 160
+BOTTOM_ROWS = 20
+
+
+def find_table(
+    page: Sequence[Arrow], options: ReadOptions, progress: Progress = unwatched
+) -> Cells:
+    """`page` is columns of text, from the first row of a file or sheet to its last."""
+    height = len(page[0]) if page else 0
+    empty = _rows_like(page, [""] * len(page), np.arange(height))
+    places = np.delete(np.arange(height), empty)
+    if not len(places):
+        raise Refusal("There is no table: every cell is empty.")
+    header, places, notes = _body(page, places, options, progress)
+    if len(inside := empty[(empty > places[0]) & (empty < places[-1])]):
+        notes.append(f"Skipped {_rows(inside, 'empty row')}.")
+    columns, column_notes = _named_columns(page, header, places, progress)
+    resolved = replace(options, header=header is not None)
+    return Cells(columns, places + 1, resolved, (*notes, *column_notes), (), header is None)
+
+
+def _body(
+    page: Sequence[Arrow], places: Array, options: ReadOptions, progress: Progress
+) -> tuple[Row | None, Array, list[str]]:
+    """The row of names, the places of the data rows, and notes on the rest."""
+    top = _rows_at(page, places[:TOP_ROWS])
+    progress(0)
+    pattern = Pattern(top)
+    start = pattern.title_rows(top)
+    notes = _skipped(top[:start], "above the table")
+    header = None
+    if pattern.is_header(top[start], options.types) if options.header is None else options.header:
+        header, start = top[start], start + 1
+        if start + 1 < len(top) and pattern.is_units(top[start]):
+            notes += _skipped([top[start]], "of units or second names")
+            start += 1
+    else:
+        notes.append("The table has no row of names, so its columns are numbered.")
+    places = places[start:]
+    if header and len(again := _rows_like(page, header.cells, places)) and len(page) > 1:
+        notes.append(f"Skipped {_rows(again, 'row')} with the column names again.")
+        places = np.setdiff1d(places, again, assume_unique=True)
+    if not len(places):
+        raise _no_data(top[start - 1], options)
+    bottom = _rows_at(page, places[-BOTTOM_ROWS:])
+    footer = pattern.footer_rows(bottom)
+    notes += _skipped(bottom[len(bottom) - footer :], "below the table")
+    return header, places[: len(places) - footer], notes
+
+
+def _named_columns(
+    page: Sequence[Arrow], header: Row | None, places: Array, progress: Progress
+) -> tuple[dict[str, Arrow], list[str]]:
+    written = header.cells if header else [""] * len(page)
+    kept = {}
+    for place, column in enumerate(page):
+        progress(place / len(page))
+        cells = _take(column, places)
+        if written[place].strip() or not _is_empty(cells):
+            kept[place] = cells
+    names, notes = distinct_names([written[place] for place in kept])
+    # Margins to the left and right are not worth a note.
+    if gaps := max(kept) - min(kept) + 1 - len(kept):
+        notes.append(f"Skipped {counted(gaps, 'empty column')} without a name.")
+    return dict(zip(names, kept.values(), strict=True)), notes
+
+
+def _take(column: Arrow, places: Array) -> Arrow:
+    unbroken = places[-1] - places[0] + 1 == len(places)
+    return column.slice(places[0], len(places)) if unbroken else column.take(places)
+
+
+def _is_empty(cells: Arrow) -> bool:
+    parts = (cells[:TOP_ROWS], cells)
+    return all(pc.all(pc.equal(pc.utf8_trim_whitespace(part), "")).as_py() for part in parts)
+
+
+def _rows_at(page: Sequence[Arrow], places: Array) -> list[Row]:
+    rows = zip(*(_few(column, places).to_pylist() for column in page), strict=True)
+    return [Row(place + 1, cells) for place, cells in zip(places.tolist(), rows, strict=True)]
+
+
+def _few(column: Arrow, places: Array) -> Arrow:
+    """Arrow joins all of a column's chunks in order to take from it, so cut it down first."""
+    return column[places[0] : places[-1] + 1].take(places - places[0])
+
+
+def _rows_like(page: Sequence[Arrow], cells: Sequence[str], places: Array) -> Array:
+    """Those of the places at which the page has just these cells."""
+    for column, cell in zip(page, cells, strict=True):
+        if len(places):
+            same = pc.equal(pc.utf8_trim_whitespace(_few(column, places)), cell.strip())
+            places = places[np.array(same)]
+    return places
+
+
+def _rows(places: Array, noun: str) -> str:
+    first = "first at " if len(places) > 1 else ""
+    return f"{counted(len(places), noun)} ({first}row {places[0] + 1})"
+
+
+def _skipped(rows: Sequence[Row], where: str) -> list[str]:
+    texts = [" ".join(row.filled)[:60] for row in rows]
+    return [f"Skipped {counted(len(rows), 'row')} {where}: {listed(texts)}."] if rows else []
+
+
+def _no_data(header: Row, options: ReadOptions) -> Refusal:
+    cause = f"There are column names ({listed(header.filled)}) but no rows of data."
+    if options.header:
+        return Refusal(cause)
+    return Ambiguous(f"{cause} If that row is data, say that there is no header.", "header")

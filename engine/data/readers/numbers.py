@@ -1,0 +1,114 @@
+"""Numbers as people write them: 1.5, 1,5, 1 234,5, $1,200, (40), 12%, 3 kg."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache, partial
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ...basics import Array, Progress
+from .cells import Arrow, convert, only
+from .options import Ambiguous, DecimalMark
+from .words import plain
+
+_CURRENCY = r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|DKK|SEK|NOK|kr\.?|zł|Kč"
+# A closed list, since "2nd", "5more" and "40k" are not the numbers 2, 5 and 40.
+_UNIT = (
+    r"%|°[CF]?|[kmμ]?g|lbs?|oz|[kcmμn]m|(?<= )[mshlLVAW]|c?m[23]|ft|sq ?ft|mi|miles|m[lLs]|km/h"
+    r"|mph|m/s|sec|min|hours?|days?|weeks?|months?|years?|yrs?|kWh?|[kh]?Pa|mmHg|kcal|[kKMG]B|pcs"
+)
+_WRITTEN = re.compile(
+    rf"(?P<sign>[-+]?) ?(?P<before>{_CURRENCY})? ?(?P<inner_sign>-?)"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?:[eE](?P<exponent>[-+]?[0-9]{1,4}))?"
+    rf" ?(?P<after>{_CURRENCY}|{_UNIT})?"
+)
+_DIGITS: dict[DecimalMark, re.Pattern[str]] = {
+    # The second kind of grouping is India's: 12,34,567.
+    ".": re.compile(r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),
+    ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d*))?"),
+}
+_NO_GROUPING = str.maketrans("", "", ".,' ")
+_REGULAR = r"-?\d+(\.\d*)?([eE][-+]?\d+)?"
+_BLANKS = pa.array(["", "NA", "?", "N/A", "n/a", "null", "NULL", "None"])
+
+
+def _match(text: str) -> re.Match[str] | None:
+    text = plain(text)
+    # Accountants put a loss in brackets.
+    return _WRITTEN.fullmatch(f"-{text[1:-1]}" if text[:1] + text[-1:] == "()" else text)
+
+
+def read_number(text: str, decimal: DecimalMark = ".") -> float:
+    """NaN if it is none. `decimal` matters only where both marks make sense, as in 1,234."""
+    if not (written := _match(text)):
+        return math.nan
+    other: DecimalMark = "," if decimal == "." else "."
+    digits = written["digits"]
+    if not (parts := _DIGITS[decimal].fullmatch(digits) or _DIGITS[other].fullmatch(digits)):
+        return math.nan
+    sign = "-" if "-" in written["sign"] + written["inner_sign"] else ""
+    exponent = int(written["exponent"] or 0) - 2 * (written["after"] == "%")
+    number = float(f"{sign}0{parts[1].translate(_NO_GROUPING)}.{parts[2] or 0}e{exponent}")
+    return number if math.isfinite(number) else math.nan
+
+
+def is_number(text: str) -> bool:
+    return not math.isnan(read_number(text))
+
+
+def units_in(texts: Iterable[str]) -> list[str]:
+    """The currencies, units and percent signs that stand beside numbers."""
+    found = (written["before"] or written["after"] for written in map(_match, texts) if written)
+    return sorted(set(filter(None, found)))
+
+
+def _possible_marks(text: str) -> list[DecimalMark]:
+    """The decimal marks under which this is a number, if it has a point or comma at all."""
+    if not ("." in text or "," in text) or not (written := _match(text)):
+        return []
+    return [mark for mark, digits in _DIGITS.items() if digits.fullmatch(written["digits"])]
+
+
+def evident_mark(texts: Iterable[str]) -> DecimalMark | None:
+    votes = Counter(marks[0] for marks in map(_possible_marks, texts) if len(marks) == 1)
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def doubtful_numbers(texts: Iterable[str]) -> list[str]:
+    """Those that differ a thousandfold between the two marks."""
+    return [text.strip() for text in texts if len(_possible_marks(text)) == 2]
+
+
+def customary_mark(doubtful: list[str], separator: str | None, where: str) -> DecimalMark:
+    """The mark of numbers like 1,234 when no other number shows it."""
+    # Where decimals take a comma, programs separate cells with semicolons rather than commas.
+    unclear = [text for text in doubtful if "," in text or separator == ";"]
+    if separator == "," or not unclear:
+        return "."
+    raise Ambiguous(
+        f"“{unclear[0]}” {where} may have a decimal mark or a thousands separator, and no other "
+        "number shows which. Say whether the decimal mark is a point or a comma.",
+        "decimal",
+    )
+
+
+def read_numbers(column: Arrow, decimal: DecimalMark, progress: Progress) -> Array:
+    repair = lru_cache(100_000)(partial(read_number, decimal=decimal))
+    return convert(column, partial(_cast, decimal=decimal), repair, progress)
+
+
+def _cast(cells: Arrow, decimal: DecimalMark) -> Array:
+    cells = pc.ascii_trim_whitespace(cells)
+    cells = pc.if_else(pc.is_in(cells, _BLANKS), None, cells)
+    if decimal == ",":
+        # A point may group thousands here, which is for `read_number` to judge.
+        cells = pc.replace_substring(pc.replace_substring(cells, ".", "'"), ",", ".")
+    try:
+        numbers = cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        numbers = only(cells, _REGULAR).cast(pa.float64())
+    values: Array = numbers.to_numpy()
+    return values
