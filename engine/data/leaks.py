@@ -55,4 +55,4 @@ def _variance_told(x: Array, y: Array) -> float:
 def _order_told(x: Array, y: Array) -> float:
     """Squared rank correlation, which also finds the target in other units or as a logarithm."""
     ranks = [np.searchsorted(np.sort(values), values) for values in (x, y)]
-    return float(np.corrcoef(ranks)[0, 1] ** 2)
+    return float(np.corrcoef(ranks).min() ** 2)

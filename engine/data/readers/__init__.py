@@ -5,11 +5,13 @@ page; `columns` then gives them types. The readers import Arrow, so they load on
 """
 
 from collections.abc import Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...basics import Progress, unwatched
 from .options import AUTOMATIC, Ambiguous, Reading, ReadOptions
+from .parallel import part_of
 from .words import label_key
 
 if TYPE_CHECKING:
@@ -40,8 +42,8 @@ def read_table(
     from .columns import interpret
     from .files import file_cells
 
-    cells = file_cells(path, options, lambda share: progress(share / 2))
-    return interpret(cells, options, lambda share: progress((1 + share) / 2))
+    cells = file_cells(path, options, part_of(progress, 0, 0.5))
+    return interpret(cells, options, part_of(progress, 0.5, 1))
 
 
 def read_verbatim(path: Path, options: ReadOptions = AUTOMATIC) -> "pd.DataFrame":
@@ -56,7 +58,8 @@ def read_pasted(text: str, options: ReadOptions = AUTOMATIC) -> Reading:
     from .columns import interpret
     from .delimited import delimited_cells
 
-    return interpret(delimited_cells(text.encode(errors="replace"), "utf-8", options), options)
+    utf8 = text.encode(errors="replace")
+    return interpret(delimited_cells(BytesIO(utf8), len(utf8), options, unwatched), options)
 
 
 def read_cells(rows: Sequence[Sequence[str]], options: ReadOptions = AUTOMATIC) -> Reading:

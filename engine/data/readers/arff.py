@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from typing import IO
 
 import numpy as np
 from msgspec.structs import replace
@@ -57,8 +58,8 @@ class _Attribute:
             return text  # It is named later, with the other cells that hold no date.
 
 
-def arff_cells(text: str, options: ReadOptions, progress: Progress) -> Cells:
-    lines = _lines(text, progress)
+def arff_cells(utf8: IO[bytes], size: int, options: ReadOptions, progress: Progress) -> Cells:
+    lines = _lines(utf8, size, progress)
     attributes = _attributes(lines)
     rows, numbers, weighted = [], [], 0
     for number, line in lines:
@@ -83,12 +84,12 @@ def arff_cells(text: str, options: ReadOptions, progress: Progress) -> Cells:
     )
 
 
-def _lines(text: str, progress: Progress) -> Iterator[tuple[int, str]]:
+def _lines(utf8: IO[bytes], size: int, progress: Progress) -> Iterator[tuple[int, str]]:
     done = 0
-    for number, line in enumerate(io.StringIO(text.lstrip("\ufeff"), None), 1):
+    for number, line in enumerate(io.TextIOWrapper(utf8, "utf-8-sig"), 1):
         done += len(line)
         if number % 200 == 0:
-            progress(done / len(text))
+            progress(min(1, done / size))
         if (line := line.strip()) and not line.startswith("%"):
             yield number, line
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import count, zip_longest
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -10,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...basics import Array, Progress, listed
+from ...basics import Array, listed
 from .limits import check_shape
 from .options import ReadOptions
 from .words import tidy
@@ -20,8 +21,9 @@ if TYPE_CHECKING:
 
 # Arrow ships no types. Its arrays hold text compactly and work on it without the GIL.
 Arrow: TypeAlias = Any
-ROWS_A_STEP = 32_768
-SAMPLE_ROWS = 1_000
+ROWS_A_STEP = 65_536
+SAMPLE_ROWS = 240
+SAMPLE_RUN = 8
 
 
 @dataclass(frozen=True)
@@ -51,44 +53,42 @@ def columns_of(rows: Sequence[Sequence[str]]) -> list[Arrow]:
 
 
 def as_text(column: Arrow) -> Arrow:
-    return column.cast(pa.string()).fill_null("")
+    text = column.cast(pa.string())
+    return text.fill_null("") if text.null_count else text
 
 
 def sample_of(column: Arrow) -> list[str]:
-    """Cells from all over a column. Random places, as a fixed stride could hit a pattern."""
-    if len(column) > SAMPLE_ROWS:
-        column = column.take(np.random.default_rng(0).choice(len(column), SAMPLE_ROWS, False))
-    return list(column.to_pylist())
+    """Short runs of cells from all over a column. Single cells could fall into a pattern."""
+    if len(column) <= SAMPLE_ROWS:
+        return list(column.to_pylist())
+    starts = np.linspace(0, len(column) - SAMPLE_RUN, SAMPLE_ROWS // SAMPLE_RUN, dtype=int)
+    return [
+        cell for start in starts.tolist() for cell in column.slice(start, SAMPLE_RUN).to_pylist()
+    ]
 
 
-def steps(column: Arrow, progress: Progress) -> Iterator[Arrow]:
-    for start in range(0, len(column), ROWS_A_STEP):
-        progress(start / len(column))
-        yield column.slice(start, ROWS_A_STEP)
+def steps(column: Arrow) -> Iterator[Arrow]:
+    """Parts so short that Python can work through one without holding up the window."""
+    return (column.slice(start, ROWS_A_STEP) for start in range(0, len(column), ROWS_A_STEP))
 
 
-def convert(
-    column: Arrow,
-    cast: Callable[[Arrow], Array],
-    repair: Callable[[str], float],
-    progress: Progress,
-) -> Array:
+def convert(column: Arrow, cast: Callable[[Arrow], Array], repair: Callable[[str], float]) -> Array:
     """`cast` reads regular cells in bulk; `repair` gets each distinct text that it left over."""
-    parts = []
-    for cells in steps(column, progress):
-        values = np.array(cast(cells), np.float64)
-        left = ~np.isfinite(values)
-        if left.any():
+    values, repair = np.empty(len(column)), lru_cache(100_000)(repair)
+    for step, cells in enumerate(steps(column)):
+        part = values[step * ROWS_A_STEP :][: len(cells)]
+        part[:] = cast(cells)
+        if (left := ~np.isfinite(part)).any():
             texts = cells.filter(left).combine_chunks().dictionary_encode()
             repaired = np.array([repair(text) for text in texts.dictionary.to_pylist()])
-            values[left] = repaired[texts.indices.to_numpy()]
-        parts.append(values)
-    return np.concatenate(parts)
+            part[left] = repaired[texts.indices.to_numpy()]
+    return values
 
 
-def only(cells: Arrow, pattern: str) -> Arrow:
-    """The cells that match, and null in place of the others."""
-    return pc.if_else(pc.match_substring_regex(cells, f"^(?:{pattern})$"), cells, None)
+def all_but_empty(cells: Arrow) -> Arrow:
+    """Null in place of each empty cell, which a cast then passes over."""
+    lengths = pc.binary_length(cells)
+    return cells if pc.min(lengths).as_py() else pc.if_else(lengths.cast(pa.bool_()), cells, None)
 
 
 def distinct_names(written: Sequence[str]) -> tuple[list[str], list[str]]:

@@ -4,14 +4,14 @@ import math
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from functools import lru_cache, partial
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
 
-from ...basics import Array, Progress
+from ...basics import Array
 from ..table import SECONDS_A_DAY
-from .cells import Arrow, convert, only
+from .cells import Arrow, all_but_empty, convert
 from .options import Ambiguous
 from .words import plain
 
@@ -41,7 +41,6 @@ _FORMS = [
         rf"{_NAME}(?: (?=\d{{4}})|-){_YEAR}",
     )
 ]
-_REGULAR = r"\d{4}-\d\d-\d\d([T ]\d\d:\d\d(:\d\d(\.\d{1,6})?)?)?"
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -94,28 +93,31 @@ def evident_order(texts: Iterable[str]) -> bool | None:
     return bool(day_first) if day_first or month_first else None
 
 
-def customary_order(texts: Iterable[str], where: str) -> bool | None:
-    """Whether the day comes first when no date shows it; None if it makes no difference."""
-    doubtful = [text for first, second, text in _either_way(texts) if first != second]
+def doubtful_dates(texts: Iterable[str]) -> list[str]:
+    return [text for first, second, text in _either_way(texts) if first != second]
+
+
+def customary_order(texts: Iterable[str], where: str) -> bool:
+    """Whether the day comes first when no date shows it."""
     # Nobody who puts the month first writes dates with points.
-    if unclear := [text for text in doubtful if "." not in text[:3]]:
+    if unclear := [text for text in doubtful_dates(texts) if "." not in text[:3]]:
         raise Ambiguous(
             f"The date “{unclear[0]}” {where} can be read in two ways, and no other date shows "
             "which. Say whether the day or the month comes first.",
             "day_first",
         )
-    return True if doubtful else None
+    return True
 
 
-def read_dates(column: Arrow, day_first: bool, progress: Progress) -> Array:
-    repair = lru_cache(100_000)(partial(read_date, day_first=day_first))
-    return convert(column, _cast, repair, progress)
+def read_dates(column: Arrow, day_first: bool) -> Array:
+    return convert(column, _cast, partial(read_date, day_first=day_first))
 
 
 def _cast(cells: Arrow) -> Array:
+    """Arrow reads ISO dates that have no time zone."""
     try:
-        moments = only(cells, _REGULAR).cast(pa.timestamp("us"))
-    except pa.ArrowInvalid:  # such as the 30th of February
+        moments = all_but_empty(cells).cast(pa.timestamp("us")).to_numpy()
+    except pa.ArrowInvalid:
         return np.full(len(cells), np.nan)
-    days: Array = (moments.to_numpy() - np.datetime64(0, "s")) / np.timedelta64(SECONDS_A_DAY, "s")
+    days: Array = (moments - np.datetime64(0, "s")) / np.timedelta64(SECONDS_A_DAY, "s")
     return days

@@ -1,6 +1,7 @@
 """Picks the reader for a file, and turns whatever goes wrong into a sentence."""
 
 import dataclasses
+import io
 import re
 import zipfile
 import zlib
@@ -14,13 +15,16 @@ from ...basics import Progress, Refusal
 from .arff import arff_cells
 from .arrays import npz_cells, parquet_cells
 from .cells import Cells
-from .delimited import SAMPLE_BYTES, delimited_cells
+from .delimited import delimited_cells
 from .limits import check_size
 from .options import ReadOptions
 from .workbook import workbook_cells
 
 # Left to choose among all code pages, the detector takes a short Western file for another one.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+DETECTED_BYTES = 8 << 20
+_CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
+_MARKUP = re.compile(r'\s*(<[?!a-zA-Z][^>]*>\s*<|\{\s*"|\[\s*[{\[]|%PDF)')
 _ZIP, _OLD_OFFICE, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 
 
@@ -33,6 +37,8 @@ def file_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
         raise Refusal(f"“{path.name}” has a password. Save a copy without one.") from error
     except (CalamineError, zipfile.BadZipFile, zlib.error, pa.ArrowException) as error:
         raise Refusal(f"“{path.name}” is damaged, or is not a table ({error}).") from error
+    except UnicodeDecodeError as error:
+        raise Refusal(f"“{path.name}” changes its encoding midway. Save it as UTF-8.") from error
     except OSError as error:
         raise Refusal(f"“{path.name}” cannot be read: {error.strerror or error}.") from error
 
@@ -59,27 +65,25 @@ def _read(path: Path, options: ReadOptions, progress: Progress) -> Cells:
 
 
 def _text_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
-    data = path.read_bytes()
-    progress(0)
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1).best()
-    encoding = match.encoding if match else ""
-    del match
-    start = data[:SAMPLE_BYTES].decode(encoding, "ignore").lstrip("\ufeff") if encoding else ""
-    if (
-        not encoding
-        or len(re.findall(r"[\0-\x08\x0e-\x19]", start[:4096])) > len(start[:4096]) / 50
-    ):
+    with path.open("rb") as file:
+        head = file.read(2 * DETECTED_BYTES)
+    whole_lines = head[: max(0, head.find(b"\n", DETECTED_BYTES)) or None]
+    match = from_bytes(whole_lines, cp_isolation=ENCODINGS, threshold=1).best()
+    start = str(match)[:100_000]
+    if not match or len(_CONTROL.findall(start)) > len(start) / 50:
         raise Refusal(
             f"“{path.name}” is neither text in UTF-8, UTF-16 or Windows-1252, nor a workbook, "
             "Parquet or npz file."
         )
-    if re.match(r'\s*(<[?!a-zA-Z][^>]*>\s*<|\{\s*"|\[\s*[{\[]|%PDF)', start):
+    if _MARKUP.match(start):
         raise Refusal(f"“{path.name}” holds HTML, XML, JSON or PDF. Save its table as CSV.")
-    if path.suffix.lower() == ".arff" or re.search(r"(?im)^@relation\s", start):
-        cells = arff_cells(data.decode(encoding), options, progress)
-    else:
-        cells = delimited_cells(data, encoding, options, progress)
-    if encoding != "cp1252":
+    progress(0)
+    is_arff = path.suffix.lower() == ".arff" or re.search(r"(?im)^@relation\s", start)
+    with path.open("rb") as file:
+        utf8 = io.BufferedReader(pa.transcoding_input_stream(file, match.encoding, "utf-8"))
+        read = arff_cells if is_arff else delimited_cells
+        cells = read(utf8, path.stat().st_size, options, progress)
+    if match.encoding != "cp1252":
         return cells
     note = "Read as Windows-1252 text. If letters look wrong, save the file as UTF-8."
     return dataclasses.replace(cells, notes=(note, *cells.notes))

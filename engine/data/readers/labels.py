@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...basics import Array, Progress, listed
+from ...basics import Array, listed
 from ..table import Column, ColumnType
 from .cells import Arrow, steps
 from .words import label_key, natural_order, tidy
@@ -18,18 +18,13 @@ FEW_LABELS = 50
 
 
 def read_labels(
-    name: str,
-    cells: Arrow,
-    forced: ColumnType | None,
-    missing: Collection[str],
-    progress: Progress,
+    name: str, cells: Arrow, forced: ColumnType | None, missing: Collection[str]
 ) -> tuple[Column, list[str]]:
-    encoded = pc.utf8_trim_whitespace(cells).dictionary_encode().combine_chunks()
-    texts, codes = encoded.dictionary, encoded.indices.to_numpy()
+    texts, codes = _encoded(cells)
     counts = np.bincount(codes, minlength=len(texts))
-    present = ~_among(texts, missing, progress)
+    present = ~_among(texts, missing)
     if (forced or _type_of(counts[present])) == "text":
-        labels = [text for part in steps(texts.filter(present), progress) for text in part.tolist()]
+        labels = [text for part in steps(texts.filter(present)) for text in part.tolist()]
         positions = np.where(present, np.cumsum(present) - 1, np.nan)
         return Column(name, "text", positions[codes], tuple(labels)), []
     words = texts.filter(present).to_pylist()
@@ -46,12 +41,20 @@ def read_declared(name: str, cells: Arrow, labels: tuple[str, ...]) -> Column:
     return Column(name, "category", np.array(positions), labels)
 
 
-def _among(texts: Arrow, words: Collection[str], progress: Progress) -> Array:
+def _encoded(cells: Arrow) -> tuple[Arrow, Array]:
+    """The distinct texts, without spaces around them, and for each cell the place of its own."""
+    parts = cells.dictionary_encode().chunks  # These all share one dictionary.
+    trimmed = pc.utf8_trim_whitespace(parts[0].dictionary).dictionary_encode()
+    codes = np.concatenate([part.indices.to_numpy() for part in parts])
+    return trimmed.dictionary, trimmed.indices.to_numpy().astype(np.intp)[codes]
+
+
+def _among(texts: Arrow, words: Collection[str]) -> Array:
     """Which texts are one of these words, in any spelling."""
     # Words for "missing" are short and have no two digits in a row. That spares a look at each ID.
     possible = np.array(pc.match_substring_regex(texts, r"^\d?\D{0,9}\d?\D?$"))
     found = np.zeros(len(texts), bool)
-    parts = steps(texts.filter(possible), progress)
+    parts = steps(texts.filter(possible))
     found[possible] = [label_key(text) in words for part in parts for text in part.to_pylist()]
     return found
 

@@ -79,8 +79,9 @@ def _named_columns(
 
 
 def _take(column: Arrow, places: Array) -> Arrow:
-    unbroken = places[-1] - places[0] + 1 == len(places)
-    return column.slice(places[0], len(places)) if unbroken else column.take(places)
+    # Arrow joins all of a column's pieces in order to take from it, so cut it down first.
+    span = column[places[0] : places[-1] + 1]
+    return span if len(span) == len(places) else span.take(places - places[0])
 
 
 def _is_empty(cells: Arrow) -> bool:
@@ -89,20 +90,15 @@ def _is_empty(cells: Arrow) -> bool:
 
 
 def _rows_at(page: Sequence[Arrow], places: Array) -> list[Row]:
-    rows = zip(*(_few(column, places).to_pylist() for column in page), strict=True)
+    rows = zip(*(_take(column, places).to_pylist() for column in page), strict=True)
     return [Row(place + 1, cells) for place, cells in zip(places.tolist(), rows, strict=True)]
-
-
-def _few(column: Arrow, places: Array) -> Arrow:
-    """Arrow joins all of a column's chunks in order to take from it, so cut it down first."""
-    return column[places[0] : places[-1] + 1].take(places - places[0])
 
 
 def _rows_like(page: Sequence[Arrow], cells: Sequence[str], places: Array) -> Array:
     """Those of the places at which the page has just these cells."""
     for column, cell in zip(page, cells, strict=True):
         if len(places):
-            same = pc.equal(pc.utf8_trim_whitespace(_few(column, places)), cell.strip())
+            same = pc.equal(pc.utf8_trim_whitespace(_take(column, places)), cell.strip())
             places = places[np.array(same)]
     return places
 

@@ -4,13 +4,16 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache, partial
+from itertools import islice
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...basics import Array, Progress
-from .cells import Arrow, convert, only
+from ...basics import Array
+from .cells import Arrow, all_but_empty, convert
 from .options import Ambiguous, DecimalMark
 from .words import plain
 
@@ -31,10 +34,11 @@ _DIGITS: dict[DecimalMark, re.Pattern[str]] = {
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d*))?"),
 }
 _NO_GROUPING = str.maketrans("", "", ".,' ")
-_REGULAR = r"-?\d+(\.\d*)?([eE][-+]?\d+)?"
-_BLANKS = pa.array(["", "NA", "?", "N/A", "n/a", "null", "NULL", "None"])
+_REGULAR = r"^-?\d+(\.\d*)?([eE][-+]?\d+)?$"
+_BLANKS = ["", "NA", "?", "N/A", "n/a", "null", "NULL", "None"]
 
 
+@lru_cache(1024)
 def _match(text: str) -> re.Match[str] | None:
     text = plain(text)
     # Accountants put a loss in brackets.
@@ -73,7 +77,8 @@ def _possible_marks(text: str) -> list[DecimalMark]:
 
 
 def evident_mark(texts: Iterable[str]) -> DecimalMark | None:
-    votes = Counter(marks[0] for marks in map(_possible_marks, texts) if len(marks) == 1)
+    evidence = (marks[0] for marks in map(_possible_marks, texts) if len(marks) == 1)
+    votes = Counter(islice(evidence, 25))
     return votes.most_common(1)[0][0] if votes else None
 
 
@@ -82,8 +87,10 @@ def doubtful_numbers(texts: Iterable[str]) -> list[str]:
     return [text.strip() for text in texts if len(_possible_marks(text)) == 2]
 
 
-def customary_mark(doubtful: list[str], separator: str | None, where: str) -> DecimalMark:
-    """The mark of numbers like 1,234 when no other number shows it."""
+def customary_mark(texts: Iterable[str], separator: str | None, where: str) -> DecimalMark | None:
+    """The mark of numbers like 1,234 when no other number shows it; None if there are none."""
+    if not (doubtful := doubtful_numbers(texts)):
+        return None
     # Where decimals take a comma, programs separate cells with semicolons rather than commas.
     unclear = [text for text in doubtful if "," in text or separator == ";"]
     if separator == "," or not unclear:
@@ -95,20 +102,38 @@ def customary_mark(doubtful: list[str], separator: str | None, where: str) -> De
     )
 
 
-def read_numbers(column: Arrow, decimal: DecimalMark, progress: Progress) -> Array:
-    repair = lru_cache(100_000)(partial(read_number, decimal=decimal))
-    return convert(column, partial(_cast, decimal=decimal), repair, progress)
+def read_numbers(column: Arrow, decimal: DecimalMark) -> tuple[Array, list[str]]:
+    """The values, and examples of the numbers that were written in an unusual way."""
+    unusual: list[str] = []
+
+    def repair(text: str) -> float:
+        number = read_number(text, decimal)
+        if len(unusual) < 1000 and not math.isnan(number):
+            unusual.append(text)
+        return number
+
+    return convert(column, partial(_cast, decimal=decimal), repair), unusual
 
 
 def _cast(cells: Arrow, decimal: DecimalMark) -> Array:
+    cells = _with_points(cells) if decimal == "," else cells
+    # Each sieve is finer and slower than the one before.
+    for sieve in (all_but_empty, _without_blanks):
+        with suppress(pa.ArrowInvalid):
+            return np.asarray(sieve(cells).cast(pa.float64()))
     cells = pc.ascii_trim_whitespace(cells)
-    cells = pc.if_else(pc.is_in(cells, _BLANKS), None, cells)
-    if decimal == ",":
-        # A point may group thousands here, which is for `read_number` to judge.
-        cells = pc.replace_substring(pc.replace_substring(cells, ".", "'"), ",", ".")
-    try:
-        numbers = cells.cast(pa.float64())
-    except pa.ArrowInvalid:
-        numbers = only(cells, _REGULAR).cast(pa.float64())
-    values: Array = numbers.to_numpy()
-    return values
+    regular = pc.if_else(pc.match_substring_regex(cells, _REGULAR), cells, None)
+    return np.asarray(regular.cast(pa.float64()))
+
+
+def _without_blanks(cells: Arrow) -> Arrow:
+    cells = pc.ascii_trim_whitespace(cells)
+    return pc.if_else(pc.is_in(cells, pa.array(_BLANKS)), None, cells)
+
+
+def _with_points(cells: Arrow) -> Arrow:
+    """Commas become points. Points become commas, so that they are left to `read_number`."""
+    joined = pa.concat_arrays(cells.chunks)
+    _, offsets, text = joined.buffers()
+    swapped = pa.py_buffer(bytes(text or b"").translate(bytes.maketrans(b".,", b",.")))
+    return pa.StringArray.from_buffers(len(joined), offsets, swapped)

@@ -26,7 +26,9 @@ def workbook_cells(path: Path, options: ReadOptions, progress: Progress) -> Cell
         name = options.sheet or _data_sheet(book, sheets, progress)
         sheet = book.get_sheet_by_name(name)
         check_shape(sheet.total_height, sheet.total_width)
-        rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        rows: Sequence[Sequence[object]] = sheet.to_python(
+            skip_empty_area=False, preserve_errors=True
+        )
     mark = options.decimal or _mark_in_text(rows)
     texts = []
     for done, row in enumerate(rows):
@@ -61,10 +63,7 @@ def _mark_in_text(rows: Sequence[Sequence[object]]) -> DecimalMark | None:
     """The decimal mark of numbers that were stored as text."""
     sample = rows[:: 1 + len(rows) // SAMPLE_ROWS]
     texts = [cell for row in sample for cell in row if isinstance(cell, str)]
-    if evident := numbers.evident_mark(texts):
-        return evident
-    doubtful = numbers.doubtful_numbers(texts)
-    return numbers.customary_mark(doubtful, None, "in the sheet") if doubtful else None
+    return numbers.evident_mark(texts) or numbers.customary_mark(texts, None, "in the sheet")
 
 
 def _text(cell: object, mark: DecimalMark) -> str:
