@@ -1,0 +1,207 @@
+"""The open project, its undo stack, and the one signal that all views follow."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Flag, auto
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from ..engine.analysis.maps import Maps
+from ..engine.analysis.plane import Viewpoint
+from ..engine.basics import Refusal
+from ..engine.network.graph import Ends, Network
+from ..engine.project import edits
+from ..engine.project.model import Model
+from ..engine.project.project import Project
+from ..engine.training.run import Run
+from .theme import LIGHT, Theme
+
+
+class Change(Flag):
+    OPENED = auto()  # Another project altogether; comes with PROJECT and RUN.
+    PROJECT = auto()
+    RUN = auto()  # Weights or history, up to 30 times a second.
+    MAPS = auto()
+    SELECTION = auto()
+    HOVER = auto()
+    VIEWPOINT = auto()
+    THEME = auto()
+    SAVED = auto()
+
+
+@dataclass(frozen=True)
+class Selection:
+    layers: frozenset[int] = frozenset()
+    links: frozenset[Ends] = frozenset()
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A sentence for the user, with a remedy if there is one."""
+
+    text: str
+    problem: bool = False
+    remedy: tuple[str, Callable[[], object]] | None = None
+
+
+class Document(QObject):
+    """`run` always fits `project`.
+
+    `maps` is None from an edit until the training thread has drawn new ones, which `Change.MAPS`
+    announces. Until then a view may keep its last picture, so as not to flicker.
+    """
+
+    changed = Signal(Change)
+    noticed = Signal(Notice)
+
+    def __init__(self, model: Model) -> None:
+        super().__init__()
+        self.undo_stack = QUndoStack(self)
+        self.theme: Theme = LIGHT
+        # Counts the changes that training must start again from. Older results are dropped.
+        self.generation = 0
+        self.open(model)
+
+    def open(self, model: Model, path: Path | None = None) -> None:
+        self.project: Project = model.project
+        self.run: Run = model.run
+        self.maps: Maps | None = None
+        self.selection = Selection()
+        self.hovered: tuple[int, int] | None = None  # A layer's id, and a unit's position in it.
+        self.viewpoint = Viewpoint()
+        self.path, self._saved = path, model
+        self.generation += 1
+        self.undo_stack.clear()
+        self.changed.emit(~(Change.THEME | Change.MAPS))
+
+    @property
+    def model(self) -> Model:
+        return Model(self.project, self.run)
+
+    @property
+    def modified(self) -> bool:
+        if self.project is not self._saved.project:
+            return True
+        return self.run is not self._saved.run and (self.run.trained or self._saved.run.trained)
+
+    def mark_saved(self, model: Model, path: Path) -> None:
+        self.path, self._saved = path, model
+        self.changed.emit(Change.SAVED)
+
+    def edit(
+        self,
+        label: str,
+        change: Callable[[Project], Project],
+        *,
+        gesture: object = None,
+        restart: bool = False,
+    ) -> bool:
+        """Makes an undoable edit, or says why it is refused and gives False.
+
+        Edits in a row with the same `gesture`, such as the moves of one drag, undo as one.
+        """
+        try:
+            before, after = self.project, change(self.project)
+        except Refusal as refusal:
+            self.refuse(refusal)
+            return False
+        same = (before.network, before.settings, before.data) == (
+            after.network,
+            after.settings,
+            after.data,
+        )
+        if restart or not same:
+            self.undo_stack.push(_Edit(self, label, after, gesture, restart))
+        return True
+
+    def edit_network(
+        self, label: str, change: Callable[[Network], Network], *, gesture: object = None
+    ) -> bool:
+        return self.edit(label, lambda p: edits.with_network(p, change(p.network)), gesture=gesture)
+
+    def edit_settings(self, label: str, **changes: Any) -> bool:
+        return self.edit(label, lambda project: edits.with_settings(project, **changes))
+
+    def refuse(self, reason: Refusal | str) -> None:
+        self.noticed.emit(Notice(str(reason), problem=True))
+
+    def select(self, selection: Selection) -> None:
+        if selection != self.selection:
+            self.selection = selection
+            self.changed.emit(Change.SELECTION)
+
+    def hover(self, unit: tuple[int, int] | None) -> None:
+        if unit != self.hovered:
+            self.hovered = unit
+            self.changed.emit(Change.HOVER)
+
+    def look(self, viewpoint: Viewpoint) -> None:
+        self.viewpoint = viewpoint
+        self.changed.emit(Change.VIEWPOINT)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.changed.emit(Change.THEME)
+
+    def show_training(self, run: Run, maps: Maps | None, new_maps: bool) -> None:
+        """Takes what the training thread has made of the present generation."""
+        change = Change.RUN if run is not self.run else Change(0)
+        self.run = run
+        if new_maps:
+            self.maps, change = maps, change | Change.MAPS
+        if change:
+            self.changed.emit(change)
+
+    def become(self, project: Project, run: Run) -> None:
+        """For edits and their undoing; views use `edit`."""
+        change = Change.PROJECT
+        if run is not self.run or not edits.trains_alike(self.project, project):
+            self.generation += 1
+            self.maps, self.hovered = None, None
+            change |= Change.RUN | Change.HOVER
+        self.project, self.run = project, run
+        layers, links = project.network.layers, project.network.links
+        self.selection = Selection(
+            self.selection.layers & {layer.id for layer in layers},
+            self.selection.links & {link.ends for link in links},
+        )
+        self.changed.emit(change | Change.SELECTION)
+
+
+class _Edit(QUndoCommand):
+    """Undo and redo are the same act: swap the document's project with the other one."""
+
+    def __init__(
+        self, document: Document, label: str, other: Project, gesture: object, restart: bool
+    ) -> None:
+        super().__init__(label)
+        self._document, self._other, self._gesture, self._restart = (
+            document,
+            other,
+            gesture,
+            restart,
+        )
+        self._other_run: Run | None = None
+
+    def redo(self) -> None:
+        here, run, there = self._document.project, self._document.run, self._other
+        if self._restart or edits.restarts(here, there):
+            following, self._other_run = self._other_run or there.fresh_run(), run
+        else:
+            following = edits.run_after(run, here, there, self._other_run)
+            # Training that came later is not undone: only weights that the edit took come back.
+            self._other_run = None if following.weights is run.weights else Run(run.weights)
+        self._other = here
+        self._document.become(there, following)
+
+    def undo(self) -> None:
+        self.redo()
+
+    def id(self) -> int:
+        return -1 if self._gesture is None else 1
+
+    def mergeWith(self, later: QUndoCommand) -> bool:
+        return isinstance(later, _Edit) and later._gesture is self._gesture

@@ -1,0 +1,168 @@
+"""The only owner of threads: one that trains, and one for each long job."""
+
+import queue
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from ..engine.basics import Progress
+from .document import Change, Document
+from .live import USUAL_PACE, Frame, Live, Pace
+
+Command = Callable[[Live], None]
+T = TypeVar("T")
+
+
+class Cancelled(Exception):
+    """Raised inside a job, by its progress callback, once it is no longer wanted."""
+
+
+@dataclass(eq=False)
+class Job(Generic[T]):
+    future: "Future[T]"
+    share: float = 0.0
+    cancelled: bool = False
+
+    def report(self, share: float) -> None:
+        if self.cancelled:
+            raise Cancelled
+        self.share = share
+
+
+class Runner(QObject):
+    changed = Signal()  # `playing` or `pace`.
+    failed = Signal(BaseException)
+    _posted = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.playing, self.pace = False, USUAL_PACE
+        self._document, self._generation = document, document.generation
+        self._commands: queue.SimpleQueue[Command | None] = queue.SimpleQueue()
+        self._latest: deque[Frame] = deque(maxlen=1)  # A slow window skips frames; none pile up.
+        self._sent = 0
+        self._shown: Frame | None = None
+        self._pool = ThreadPoolExecutor(thread_name_prefix="job")
+        self._jobs: list[Job[Any]] = []
+
+        self._posted.connect(self._show_latest, Qt.ConnectionType.QueuedConnection)
+        document.changed.connect(self._follow)
+        live = Live(document.generation, document.project, document.run)
+        self._thread = threading.Thread(
+            target=self._serve, args=[live], name="training", daemon=True
+        )
+        self._thread.start()
+        self._send(lambda live: None)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the document shows the outcome of every command, and nothing more is coming."""
+        shown = self._shown
+        return bool(shown and shown.obeyed == self._sent and not (self.playing or shown.stepping))
+
+    def play(self) -> None:
+        if self._can_train():
+            self._set_playing(True)
+
+    def pause(self) -> None:
+        self._set_playing(False)
+
+    def step(self) -> None:
+        if self._can_train():
+            if self.playing:
+                self.pause()
+            self._send(Live.step)
+
+    def stop(self) -> None:
+        """Ends the run, with the best weights if those are being kept."""
+        if self._can_train():
+            self.pause()
+            self._send(Live.stop)
+
+    def set_pace(self, pace: Pace) -> None:
+        self.pace = pace
+        self._send(lambda live: live.set_pace(pace))
+        self.changed.emit()
+
+    def start(self, work: Callable[[Progress], T]) -> Job[T]:
+        """Does some work beside the window."""
+        job: Job[T] = Job(Future())
+        job.future = self._pool.submit(work, job.report)
+        self._jobs = [*(other for other in self._jobs if not other.future.done()), job]
+        return job
+
+    def close(self) -> None:
+        for job in self._jobs:
+            job.cancelled = True
+        self._commands.put(None)
+        self._thread.join()
+        self._pool.shutdown()
+
+    def _can_train(self) -> bool:
+        if obstacle := self._document.project.obstacle:
+            self._document.refuse(obstacle)
+        return not obstacle
+
+    def _set_playing(self, playing: bool) -> None:
+        self.playing = playing
+        self._send(lambda live: live.play(playing))
+        self.changed.emit()
+
+    def _send(self, command: Command) -> None:
+        self._sent += 1
+        self._commands.put(command)
+
+    def _follow(self, change: Change) -> None:
+        document = self._document
+        if Change.VIEWPOINT in change:
+            viewpoint = document.viewpoint
+            self._send(lambda live: live.look(viewpoint))
+        if document.generation != self._generation:
+            # Training goes on from the run that the user sees, which holds all of its state.
+            self._generation = document.generation
+            state = document.generation, document.project, document.run
+            playing = self.playing = self.playing and Change.OPENED not in change
+
+            def load(live: Live) -> None:
+                live.load(*state)
+                live.play(playing)
+
+            self._send(load)
+            self.changed.emit()
+
+    def _show_latest(self) -> None:
+        if not self._latest or (frame := self._latest.pop()).generation != self._generation:
+            return
+        last, self._shown = self._shown, frame
+        new_maps = not last or last.generation != frame.generation or last.maps is not frame.maps
+        ended = self.playing and not frame.playing and frame.obeyed == self._sent
+        self.playing = self.playing and not ended
+        self._document.show_training(frame.run, frame.maps, new_maps)
+        if ended:
+            self.changed.emit()
+
+    def _serve(self, live: Live) -> None:
+        """The training thread."""
+        while True:
+            commands = []
+            with suppress(queue.Empty):
+                commands.append(self._commands.get(timeout=live.patience()))
+                while True:
+                    commands.append(self._commands.get_nowait())
+            if None in commands:
+                return
+            live.obeyed += len(commands)
+            try:
+                for command in filter(None, commands):
+                    command(live)
+                self._latest.append(live.frame())
+                self._posted.emit()
+            except Exception as error:
+                live.play(False)
+                self.failed.emit(error)

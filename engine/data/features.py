@@ -1,0 +1,93 @@
+"""The inputs of a network. Each reads one column, fills what is missing, and scales."""
+
+from typing import TypeAlias
+
+import numpy as np
+
+from ..basics import Array
+from ..kinds import Kind
+from .table import Column, spell
+
+# Where `positions` finds a label that is not on its list.
+UNKNOWN = -1
+
+
+def _key(label: str) -> str:
+    try:
+        return spell(float(label)) if len(label) < 16 else label.casefold()
+    except ValueError:
+        return " ".join(label.split()).casefold()
+
+
+def positions(column: Column, labels: tuple[str, ...]) -> Array:
+    """Where each cell stands in `labels`: UNKNOWN if nowhere, NaN if the cell is missing.
+
+    Labels match whatever their case and spacing, and 2 matches 2.0.
+    """
+    column = column.as_category()
+    loose = {_key(label): i for i, label in enumerate(labels)}
+    exact = {label: i for i, label in enumerate(labels)}
+    found = [exact.get(label, loose.get(_key(label), UNKNOWN)) for label in column.labels]
+    lookup = np.array([*found, np.nan])
+    return np.asarray(lookup[np.nan_to_num(column.values, nan=len(found)).astype(np.intp)])
+
+
+class BaseFeature(Kind, frozen=True, kw_only=True):
+    """input = (raw − centre) / spread, with `fill` for a raw value that is missing."""
+
+    name: str
+    column: str
+    fill: float = 0.0
+    centre: float = 0.0
+    spread: float = 1.0
+
+    def raw(self, values: Array) -> Array:
+        """From a column's numbers or, for categories, its `positions` among the known ones."""
+        raise NotImplementedError
+
+    def value(self, values: Array) -> Array:
+        raw = self.raw(values)
+        return (np.where(np.isnan(raw), self.fill, raw) - self.centre) / self.spread
+
+
+class Number(BaseFeature, frozen=True, kw_only=True):
+    """The column's number; for a date, the days since 1970."""
+
+    def raw(self, values: Array) -> Array:
+        return values
+
+
+class Cycle(BaseFeature, frozen=True, kw_only=True):
+    """sin(2π (days / period + phase)). A pair of them says where in a year or week a date is."""
+
+    period: float
+    phase: float
+
+    def raw(self, values: Array) -> Array:
+        return np.sin(2 * np.pi * (values / self.period + self.phase))
+
+
+class Indicator(BaseFeature, frozen=True, kw_only=True):
+    """1 for the category at this position, else 0. Position −1 stands for all rare or new ones."""
+
+    position: int
+
+    def raw(self, values: Array) -> Array:
+        return np.where(np.isnan(values), np.nan, values == self.position)
+
+
+class Blank(BaseFeature, frozen=True, kw_only=True):
+    """1 where the cell is missing, else 0."""
+
+    def raw(self, values: Array) -> Array:
+        return np.asarray(np.isnan(values), np.float64)
+
+
+class Rank(BaseFeature, frozen=True, kw_only=True):
+    """The position of an ordered category. A new one counts as missing."""
+
+    def raw(self, values: Array) -> Array:
+        return np.where(values == UNKNOWN, np.nan, values)
+
+
+Feature: TypeAlias = Number | Cycle | Indicator | Blank | Rank

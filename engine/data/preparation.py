@@ -1,0 +1,99 @@
+"""From a table's own columns to a network's inputs. It is fitted once and saved with the model."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..basics import Array, Refusal, listed
+from ..kinds import Kind, Value
+from .features import UNKNOWN, Feature, Indicator, positions
+from .formula import Formula
+from .table import Column, ColumnType, Table
+
+# Inputs are coded in pieces of about this many values, which stay in the processor's cache.
+VALUES_A_PIECE = 2_000_000
+
+
+class Source(Value, frozen=True):
+    """A column that the model needs."""
+
+    name: str
+    type: ColumnType
+    # A typical training value: the median, or the position of the commonest label.
+    usual: float = 0.0
+    labels: tuple[str, ...] = ()  # The categories that the model tells apart.
+
+    @property
+    def numeric(self) -> bool:
+        return self.type in ("number", "date")
+
+    def values(self, table: Table) -> Array:
+        column = table[self.name]
+        if not self.numeric:
+            return positions(column, self.labels)
+        if column.type != self.type and column.missing < table.rows:
+            raise Refusal(f"The model needs {self.type}s in “{self.name}”, which holds others.")
+        return column.values
+
+    def column(self, values: Array) -> Column:
+        return Column(self.name, self.type, values, self.labels)
+
+
+class NumberTarget(Kind, frozen=True):
+    """The network learns (value − centre) / spread."""
+
+    column: str
+    centre: float = 0.0
+    spread: float = 1.0
+
+
+class ClassTarget(Kind, frozen=True):
+    column: str
+    classes: tuple[str, ...]
+    numbers: tuple[float, ...] = ()  # What the classes were in the table, if they were numbers.
+
+
+Target: TypeAlias = NumberTarget | ClassTarget
+
+
+class Preparation(Value, frozen=True):
+    sources: tuple[Source, ...]  # In the order of the table.
+    formulas: tuple[Formula, ...]
+    features: tuple[Feature, ...]
+    targets: tuple[Target, ...]
+
+    @property
+    def input_names(self) -> tuple[str, ...]:
+        return tuple(feature.name for feature in self.features)
+
+    def inputs(self, table: Table, dtype: DTypeLike = np.float64) -> Array:
+        """(rows, inputs + 1), each row ending in 1, as a workspace takes them."""
+        if absent := [source.name for source in self.sources if source.name not in table]:
+            raise Refusal(f"The model needs {listed(absent)}, which the data does not have.")
+        columns = {source.name: source.values(table) for source in self.sources}
+        columns |= {formula.name: formula.column(table).values for formula in self.formulas}
+        inputs = np.ones((table.rows, len(self.features) + 1), dtype)
+        step = max(1, VALUES_A_PIECE // len(self.features))
+        with np.errstate(over="ignore"):
+            for start in range(0, table.rows, step):
+                rows = slice(start, start + step)
+                coded = [feature.value(columns[feature.column][rows]) for feature in self.features]
+                inputs[rows, :-1] = np.array(coded, dtype).T
+        return inputs
+
+    def surprises(self, table: Table) -> dict[int, list[str]]:
+        """By row, the categories that the model does not know."""
+        found: dict[int, list[str]] = {}
+        for source in self.sources:
+            if not source.numeric:
+                column = table[source.name]
+                why = "rare or new" if self._groups_rare(source) else "new to the model"
+                for row in np.flatnonzero(source.values(table) == UNKNOWN).tolist():
+                    label = column.text(column.values[row])
+                    found.setdefault(row, []).append(f"{source.name}: “{label}” is {why}")
+        return found
+
+    def _groups_rare(self, source: Source) -> bool:
+        indicators = (each for each in self.features if isinstance(each, Indicator))
+        return any(each.column == source.name and each.position == UNKNOWN for each in indicators)

@@ -1,0 +1,106 @@
+"""What the output units mean: from targets to units, and from units back to answers."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..basics import Array
+from .features import positions
+from .preparation import ClassTarget, NumberTarget, Target
+from .table import Table
+
+
+@dataclass(frozen=True)
+class Readout:
+    """Outputs and coded targets are (units, rows). Answers are (targets, rows).
+
+    An answer is a number in the target's own units, or the position of a class.
+    """
+
+    targets: tuple[Target, ...]
+    # Two classes usually share one unit, which says "the second". Softmax needs one for each.
+    unit_per_class: bool = False
+    no: float = 0.0  # What a unit should give for "not this class"; "this class" is 1.
+
+    @property
+    def classifies(self) -> bool:
+        return isinstance(self.targets[0], ClassTarget)
+
+    @property
+    def score_name(self) -> str:
+        return "accuracy" if self.classifies else "r2"
+
+    def _names(self, target: Target) -> list[str]:
+        if isinstance(target, NumberTarget):
+            return [target.column]
+        shared = len(target.classes) == 2 and not self.unit_per_class
+        return [f"{target.column} = {label}" for label in target.classes[shared:]]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(name for target in self.targets for name in self._names(target))
+
+    @cached_property
+    def spans(self) -> list[slice]:
+        """The units of each target."""
+        sizes = [len(self._names(target)) for target in self.targets]
+        return [slice(sum(sizes[:i]), sum(sizes[: i + 1])) for i in range(len(sizes))]
+
+    def truth(self, table: Table) -> Array:
+        """The answers that a table holds: NaN if missing, −1 for a class that is not known."""
+        return np.array(
+            [
+                positions(table[target.column], target.classes)
+                if isinstance(target, ClassTarget)
+                else table[target.column].values
+                for target in self.targets
+            ]
+        )
+
+    def coded(self, answers: Array) -> Array:
+        units = []
+        for target, span, answer in zip(self.targets, self.spans, answers, strict=True):
+            if isinstance(target, NumberTarget):
+                units.append((answer[None] - target.centre) / target.spread)
+            else:
+                classes = np.arange(len(target.classes))[span.start - span.stop :, None]
+                units.append(np.where(answer == classes, 1, self.no))
+        return np.concatenate(units)
+
+    def answers(self, outputs: Array) -> Array:
+        found = []
+        for target, span in zip(self.targets, self.spans, strict=True):
+            units = outputs[span]
+            if isinstance(target, NumberTarget):
+                found.append(units[0].astype(np.float64) * target.spread + target.centre)
+            else:
+                found.append(units.argmax(0) if len(units) > 1 else units[0] >= (1 + self.no) / 2)
+        return np.array(found, np.float64)
+
+    def probabilities(self, outputs: Array, target: int = 0) -> Array:
+        """(classes, rows), adding up to 1. Only cross-entropy trains them to be true odds."""
+        units = np.clip((outputs[self.spans[target]] - self.no) / (1 - self.no), 0, None)
+        if len(units) == 1:
+            units = np.minimum(units, 1)
+            return np.concatenate([1 - units, units])
+        # Where no unit answers at all, the one that comes nearest takes the whole.
+        silent = np.flatnonzero(units.sum(0) == 0)
+        units[outputs[self.spans[target]][:, silent].argmax(0), silent] = 1
+        return np.asarray(units / units.sum(0))
+
+    def score(self, outputs: Array, coded: Array) -> float:
+        """Accuracy or R², as the mean over the targets."""
+        if not self.classifies:
+            return r2(outputs, coded)
+        right = self.answers(outputs) == self.answers(coded)
+        return float(np.count_nonzero(right) / right.size)
+
+
+def r2(predicted: Array, truth: Array) -> float:
+    """The share of the variance explained, as the mean over rows of (targets, examples)."""
+    error = np.square(predicted - truth).sum(-1, dtype=np.float64)
+    variance = truth.var(-1, dtype=np.float64) * truth.shape[-1]
+    # A constant target leaves nothing to explain: the score is 1 if it is met, else 0.
+    unexplained = np.divide(error, variance, out=np.sign(error), where=variance > 0)
+    return float(1 - unexplained.mean())

@@ -1,0 +1,44 @@
+"""From the drawn graph to a list of ops."""
+
+from ..basics import Refusal
+from ..ops.primitives import Op, Term
+from ..ops.program import Program
+from ..ops.workspace import DATA
+from .graph import Network
+
+
+def lower(network: Network) -> Program:
+    """The layers that lead from the inputs to the output. Loose layers wait on the canvas."""
+    working = network.working()
+    if not working:
+        raise Refusal(f"Nothing leads from “{network.input.name}” to “{network.output.name}” yet.")
+    return _lower(network, working)
+
+
+def lower_unfinished(network: Network) -> Program:
+    """Every layer that the inputs reach, so that each can show its response while being drawn.
+
+    If the output is not among them, the program's output is its input.
+    """
+    return _lower(network, network.downstream(network.input.id))
+
+
+def _lower(network: Network, included: set[int]) -> Program:
+    ops: list[Op] = []
+    slots: dict[int, str] = {}
+    widths: dict[str, int] = {}
+    shapes: dict[str, tuple[int, ...]] = {}
+    blocks = network.blocks()
+    for layer in network.in_order():
+        if layer.id not in included:
+            continue
+        links = [link for link in network.arriving(layer.id) if link.source in included]
+        own = layer.lower([Term(slots[link.source], link.matrix) for link in links])
+        ops += own
+        filled = [op.out for op in own] or [DATA]
+        slots[layer.id] = filled[-1]
+        widths |= dict.fromkeys(filled, layer.size)
+        # A bias must follow its layer's last matrix: see Parameters.with_bias.
+        names = [link.matrix for link in links] + ([layer.bias] if layer.bias else [])
+        shapes |= {name: blocks[name].shape for name in names}
+    return Program(tuple(ops), widths, shapes, slots, slots.get(network.output.id, DATA))

@@ -1,0 +1,91 @@
+"""Starting weights, and weights that outlive an edit of the graph."""
+
+import math
+from typing import Annotated, TypeAlias
+
+import numpy as np
+
+from ..basics import Array
+from ..kinds import Kind, setting
+from ..ops.parameters import Weights
+from .graph import Block, Network
+
+
+class Glorot(Kind, frozen=True):
+    """Uniform, scaled by the number of wires in and out. Suits tanh and sigmoid."""
+
+    title = "Glorot"
+
+    def draw(self, random: np.random.Generator, shape: tuple[int, ...], fan_in: int) -> Array:
+        limit = math.sqrt(6 / (fan_in + shape[-1]))
+        return random.uniform(-limit, limit, shape)
+
+
+class He(Kind, frozen=True):
+    """Normal, scaled by the number of wires in. Suits deep ReLU networks."""
+
+    title = "He"
+
+    def draw(self, random: np.random.Generator, shape: tuple[int, ...], fan_in: int) -> Array:
+        return random.normal(0, math.sqrt(2 / fan_in), shape)
+
+
+class Uniform(Kind, frozen=True):
+    """Uniform within fixed limits, whatever the size of the layer."""
+
+    title = "Uniform"
+    limit: Annotated[
+        float, setting("Limit", "Weights start between minus and plus this.", gt=0, le=100)
+    ] = 0.5
+
+    def draw(self, random: np.random.Generator, shape: tuple[int, ...], fan_in: int) -> Array:
+        return random.uniform(-self.limit, self.limit, shape)
+
+
+class Zero(Kind, frozen=True):
+    """All weights 0. Hidden units then stay alike, which shows why starts are random."""
+
+    title = "Zero"
+
+    def draw(self, random: np.random.Generator, shape: tuple[int, ...], fan_in: int) -> Array:
+        return np.zeros(shape)
+
+
+Initialiser: TypeAlias = Glorot | He | Uniform | Zero
+
+
+def initial_weights(network: Network, initialiser: Initialiser, seed: int) -> dict[str, Array]:
+    """Biases start at 0. Each link draws from a stream of its own, so others do not shift it."""
+    blocks = network.blocks()
+    weights = {name: np.zeros(block.shape) for name, block in blocks.items()}
+    for link in network.links:
+        fan_in = sum(network.layer(other.source).size for other in network.arriving(link.target))
+        random = np.random.default_rng([seed, *link.ends])
+        drawn = initialiser.draw(random, blocks[link.matrix].shape, fan_in)
+        weights[link.matrix] = drawn * network.present(link)
+    return weights
+
+
+def carried(weights: Weights, before: Network, after: Network, others: Weights) -> Weights:
+    """Weights for `after`: those that `before` had too are kept, the rest come from `others`."""
+    old_blocks = before.blocks()
+    had = {link.matrix: before.present(link) for link in before.links}
+    has = {link.matrix: after.present(link) for link in after.links}
+    result = {}
+    for name, block in after.blocks().items():
+        values = np.array(others[name], np.float64)
+        if name in old_blocks:
+            old, new = _shared(old_blocks[name], block)
+            kept = had[name][old] if name in had else True
+            values[new] = np.where(kept, weights[name][old], values[new])
+        result[name] = values * has.get(name, True)
+    return result
+
+
+def _shared(old: Block, new: Block) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
+    """Indices into each of two blocks that select the units that both have."""
+    pairs = [
+        np.intersect1d(before, after, return_indices=True)[1:]
+        for before, after in zip(old.axes, new.axes, strict=True)
+    ]
+    return np.ix_(*(pair[0] for pair in pairs)), np.ix_(*(pair[1] for pair in pairs))

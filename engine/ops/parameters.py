@@ -1,0 +1,53 @@
+"""Named weights as views of one flat array, so that an optimiser updates all in one call."""
+
+import math
+from collections.abc import Mapping
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from ..basics import Array
+
+Weights: TypeAlias = Mapping[str, Array]
+Shapes: TypeAlias = Mapping[str, tuple[int, ...]]
+
+
+class Parameters:
+    """`stack` is () for one network, or (n,) for n of one shape that train together."""
+
+    def __init__(self, shapes: Shapes, dtype: DTypeLike, stack: tuple[int, ...] = ()) -> None:
+        self.shapes = shapes
+        self.stack = stack
+        self.spans: dict[str, slice] = {}
+        size = 0
+        for name, shape in shapes.items():
+            self.spans[name] = slice(size, size := size + math.prod(shape))
+        self.flat: Array = np.zeros((*stack, size), dtype)
+
+    @classmethod
+    def of(cls, shapes: Shapes, weights: Weights, dtype: DTypeLike) -> "Parameters":
+        parameters = cls(shapes, dtype)
+        parameters.load(weights)
+        return parameters
+
+    def zeros(self) -> "Parameters":
+        """Another set of the same layout, as for gradients."""
+        return Parameters(self.shapes, self.flat.dtype, self.stack)
+
+    def __getitem__(self, name: str) -> Array:
+        return self.flat[..., self.spans[name]].reshape(*self.stack, *self.shapes[name])
+
+    def with_bias(self, matrix: str, bias: str) -> Array:
+        """A matrix (..., inputs, units) with the bias that follows it as one more row."""
+        first, second = self.spans[matrix], self.spans[bias]
+        assert first.stop == second.start
+        both = self.flat[..., first.start : second.stop]
+        return both.reshape(*self.stack, -1, *self.shapes[bias])
+
+    def load(self, weights: Weights) -> None:
+        for name in self.shapes:
+            self[name][...] = weights[name]
+
+    def copied(self) -> dict[str, Array]:
+        return {name: self[name].copy() for name in self.shapes}

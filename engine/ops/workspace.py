@@ -1,0 +1,54 @@
+"""The arrays that a list of ops works on, for one batch size."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ..basics import Array
+from .expression import Tensor, lazy
+from .parameters import Parameters
+from .script import Script
+
+# The slot that holds the network's inputs.
+DATA = "data"
+
+
+class Workspace(Script):
+    """Each slot holds values of shape (..., units, rows), and the loss's gradient at them.
+
+    Rows come last so that a slot can end in a unit that is always 1. A bias is then a weight
+    like any other, and costs no call of its own.
+    """
+
+    def __init__(self, widths: Mapping[str, int], weights: Parameters, rows: int) -> None:
+        super().__init__(weights.flat.dtype)
+        self.weights = weights
+        self.rows = rows
+        self._slots = {
+            slot: np.ones((*weights.stack, width + 1, rows), self.dtype)
+            for slot, width in widths.items()
+            if slot != DATA
+        }
+        # Only the inputs are stored row by row: that way a batch is gathered in long runs.
+        self.batch: Array = np.ones((*weights.stack, rows, widths[DATA] + 1), self.dtype)
+        self._slots[DATA] = self.batch.mT
+        self._deltas: dict[str, Array] = {}
+
+    def with_one(self, slot: str) -> Array:
+        return self._slots[slot]
+
+    def value(self, slot: str) -> Array:
+        return self._slots[slot][..., :-1, :]
+
+    def delta(self, slot: str) -> Array:
+        return self._deltas[slot]
+
+    def send_back(self, slot: str, delta: Tensor) -> None:
+        """Adds to the gradient at a slot: one that feeds several ops hears from each."""
+        if slot == DATA:
+            return
+        if slot in self._deltas:
+            delta = lazy(self._deltas[slot]) + delta
+        else:
+            self._deltas[slot] = np.zeros(self.value(slot).shape, self.dtype)
+        self.assign(self._deltas[slot], delta)

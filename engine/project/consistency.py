@@ -1,0 +1,91 @@
+"""What edits guarantee, a file only claims. This checks that its parts fit together."""
+
+import math
+
+import numpy as np
+
+from ..basics import Refusal
+from ..data.dataset import Dataset
+from ..data.generated import PATTERNS
+from ..data.preparation import ClassTarget
+from ..data.splits import Part, has_target
+from ..data.table import Table
+from ..layers.dense import Input, Output
+from ..network import edits
+from ..network.graph import Network
+from ..network.lowering import lower
+from ..ops.parameters import Weights
+from ..training.history import MEASURES
+from ..training.run import Run
+from .project import Project
+
+
+def check(project: Project, run: Run) -> None:
+    """Raises a Refusal, or a LookupError for a name that leads nowhere."""
+    network = project.network
+    _check_network(network)
+    _check_data(project.data)
+    names = project.data.preparation.input_names, project.readout.names
+    _require((network.input.units, network.output.units) == names, "network and data")
+    _check_run(project, run)
+
+
+def _require(condition: object, what: str) -> None:
+    if not condition:
+        raise Refusal(f"Its {what} do not fit together.")
+
+
+def _check_network(network: Network) -> None:
+    layers = network.layers
+    kinds = [type(layer) for layer in layers]
+    _require(kinds.count(Input) == kinds.count(Output) == 1, "layers")
+    _require(len({layer.id for layer in layers if layer.id >= 0}) == len(layers), "layers")
+    _require(all(len(set(layer.units)) == layer.size for layer in layers), "units")
+    edits.checked(network)
+    rebuilt = Network(layers)
+    for link in network.links:
+        rebuilt = edits.connect(rebuilt, *link.ends)
+        network.trainable(link)
+
+
+def _check_data(data: Dataset) -> None:
+    table, preparation = data.table, data.preparation
+    _require(len(table.names) == len(table.columns), "columns")
+    _require(data.parts.shape == (table.rows,) and np.isin(data.parts, list(Part)).all(), "rows")
+    for column in table:
+        _require(column.values.shape == (table.rows,), "columns")
+        if column.type in ("category", "text"):
+            outside = (column.values < 0) | (column.values >= len(column.labels))
+            _require(not outside.any(), "categories")
+    _require(preparation.features and preparation.targets, "inputs and targets")
+    _require(data.recipe.targets == tuple(each.column for each in preparation.targets), "targets")
+    _require(has_target(table, data.recipe)[data.parts != Part.UNUSED].all(), "rows")
+    classify = data.recipe.task == "classification"
+    for target in preparation.targets:
+        _require(isinstance(target, ClassTarget) == classify, "targets")
+        _require(
+            len(target.classes) > 1 if isinstance(target, ClassTarget) else target.spread, "targets"
+        )
+    _require(all(feature.spread for feature in preparation.features), "scales")
+    _require(not data.origin.generation or data.origin.generation.pattern in PATTERNS, "data")
+    blank_row = (source.column(np.array([np.nan])) for source in preparation.sources)
+    preparation.inputs(Table(tuple(blank_row)))
+    preparation.inputs(table.take(slice(1)))
+
+
+def _check_run(project: Project, run: Run) -> None:
+    shapes = {name: block.shape for name, block in project.network.blocks().items()}
+
+    def fit(weights: Weights) -> bool:
+        return all(w.shape == shapes[name] and np.isfinite(w).all() for name, w in weights.items())
+
+    _require(run.weights.keys() == shapes.keys() and fit(run.weights), "weights and layers")
+    history = run.history
+    _require(history.rows.shape[1:] == (len(history.columns),), "curves")
+    _require(history.columns[: len(MEASURES)] == MEASURES, "curves")
+    if run.best:
+        trained = lower(project.network).shapes.keys()
+        _require(run.best.weights.keys() == trained and fit(run.best.weights), "best weights")
+    if run.moments is not None:
+        size = sum(map(math.prod, lower(project.network).shapes.values()))
+        _require(run.moments.shape == (project.settings.optimiser.moments, size), "moments")

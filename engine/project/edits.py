@@ -1,0 +1,107 @@
+"""Edits of a whole project, and what each does to the run."""
+
+from dataclasses import replace
+from typing import Any
+
+from msgspec import structs
+
+from ..data.dataset import Dataset
+from ..data.preparation import ClassTarget
+from ..kinds import changed
+from ..network import edits as graph
+from ..network.graph import Network
+from ..network.weights import carried
+from ..ops.activations import Activation, Linear, Sigmoid, Softmax
+from ..training.losses import CrossEntropy, Loss, SquaredError
+from ..training.run import Run
+from .project import Project
+
+
+def with_network(project: Project, network: Network) -> Project:
+    return _ends_fitted(replace(project, network=network))
+
+
+def with_settings(project: Project, **changes: Any) -> Project:
+    return replace(project, settings=changed(project.settings, **changes))
+
+
+def with_data(project: Project, data: Dataset) -> Project:
+    """Keeps the hidden layers. For another kind of answer, the output and the loss change too."""
+    activation, loss = usual_output(data)
+    old_activation, old_loss = usual_output(project.data)
+    network = project.network
+    if activation != old_activation:
+        network = graph.configure(network, network.output.id, activation=activation)
+    settings = project.settings if loss == old_loss else changed(project.settings, loss=loss)
+    return _ends_fitted(Project(network, settings, data))
+
+
+def usual_output(data: Dataset) -> tuple[Activation, Loss]:
+    first, *others = data.preparation.targets
+    if not isinstance(first, ClassTarget):
+        return Linear(), SquaredError()
+    return Sigmoid() if others or len(first.classes) == 2 else Softmax(), CrossEntropy()
+
+
+def _ends_fitted(project: Project) -> Project:
+    network = project.network
+    ends = (
+        (network.input, project.data.preparation.input_names),
+        (network.output, project.readout.names),
+    )
+    for layer, names in ends:
+        if layer.units != names:
+            network = graph.set_units(network, layer.id, names)
+    return replace(project, network=network)
+
+
+def _computation(network: Network) -> Network:
+    """The network without what is only for the eye."""
+    layers = (structs.replace(layer, name="", position=(0, 0)) for layer in network.layers)
+    return Network(tuple(layers), network.links)
+
+
+def trains_alike(before: Project, after: Project) -> bool:
+    return _same_model(before, after) and before.settings == after.settings
+
+
+def _same_model(before: Project, after: Project) -> bool:
+    same_graph = _computation(before.network) == _computation(after.network)
+    return same_graph and before.data is after.data
+
+
+def restarts(before: Project, after: Project) -> bool:
+    """Whether an edit must start from fresh weights."""
+    old, new = before.settings, after.settings
+    return (
+        before.data.lineage is not after.data.lineage
+        or before.data.recipe.scaling != after.data.recipe.scaling
+        or (old.seed, old.initialiser) != (new.seed, new.initialiser)
+    )
+
+
+def run_after(run: Run, before: Project, after: Project, spare: Run | None = None) -> Run:
+    """The run that goes on after an edit. It keeps every weight that the edit did not touch.
+
+    `spare` is an earlier run of `after`, as undo has one: it gives back what `run` lacks.
+    """
+    if restarts(before, after):
+        return spare or after.fresh_run()
+    if trains_alike(before, after):
+        return run
+    old, new = before.settings, after.settings
+    # The best loss so far holds only while the loss measures the same thing.
+    comparable = _same_model(before, after) and old.loss == new.loss
+    same_memory = comparable and type(old.optimiser) is type(new.optimiser)
+    weights = run.weights
+    if not _same_model(before, after):
+        others = (spare or after.fresh_run()).weights
+        weights = carried(weights, before.network, after.network, others)
+    return replace(
+        run,
+        weights=weights,
+        moments=run.moments if same_memory else None,
+        best=run.best if comparable and new.patience else None,
+        since=run.epoch if run.ending else run.since,
+        ending=None,
+    )

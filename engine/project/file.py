@@ -1,0 +1,162 @@
+"""The .nloom file: a zip archive of one JSON document and plain NumPy arrays."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any, TypeAlias
+
+import msgspec
+import numpy as np
+
+from ..basics import Array, Refusal
+from ..data.dataset import Dataset, Origin
+from ..data.preparation import Preparation
+from ..data.recipe import Recipe
+from ..data.table import Column, ColumnType, Table
+from ..files import replacing
+from ..kinds import Value
+from ..network.graph import Network
+from ..ops.parameters import Weights
+from ..training.history import History
+from ..training.run import Best, Ending, Run
+from ..training.settings import Settings
+from .consistency import check
+from .project import Project
+
+SUFFIX = ".nloom"
+VERSION = 1
+DOCUMENT = "project.json"
+MOST_BYTES = 8 * 2**30
+Count: TypeAlias = Annotated[int, msgspec.Meta(ge=0)]
+
+
+class _Heading(Value, frozen=True):
+    name: str
+    type: ColumnType
+    labels: tuple[str, ...]
+    spellings: tuple[tuple[float, str], ...]
+
+
+class _Progress(Value, frozen=True):
+    epoch: Count
+    row: Count
+    steps: Count
+    since: Count
+    ending: Ending | None
+    best: tuple[Count, float] | None
+    history: tuple[str, ...]
+
+
+class _Document(Value, frozen=True):
+    version: int
+    network: Network
+    settings: Settings
+    origin: Origin
+    recipe: Recipe
+    preparation: Preparation
+    columns: tuple[_Heading, ...]
+    run: _Progress
+
+
+def write(path: Path, project: Project, run: Run) -> None:
+    document = msgspec.json.encode(_document(project, run), order="deterministic")
+    with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
+        archive.writestr(DOCUMENT, msgspec.json.format(document, indent=1))
+        for name, array in _arrays(project.data, run):
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array(member, array, allow_pickle=False)
+
+
+def _document(project: Project, run: Run) -> _Document:
+    data = project.data
+    best = (run.best.epoch, run.best.loss) if run.best else None
+    return _Document(
+        VERSION,
+        project.network,
+        project.settings,
+        data.origin,
+        data.recipe,
+        data.preparation,
+        tuple(_Heading(c.name, c.type, c.labels, c.spellings) for c in data.table),
+        _Progress(run.epoch, run.row, run.steps, run.since, run.ending, best, run.history.columns),
+    )
+
+
+def _arrays(data: Dataset, run: Run) -> Iterator[tuple[str, Array]]:
+    yield from ((f"weights/{name}", values) for name, values in run.weights.items())
+    yield "history", run.history.rows
+    if run.moments is not None:
+        yield "moments", run.moments
+    if run.best:
+        yield from ((f"best/{name}", values) for name, values in run.best.weights.items())
+    yield "parts", data.parts
+    yield from ((f"columns/{index}", column.values) for index, column in enumerate(data.table))
+
+
+def read(path: Path) -> tuple[Project, Run]:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                raise Refusal(f"“{path.name}” unpacks to more than {MOST_BYTES >> 30} GB.")
+            plain = _current(msgspec.json.decode(archive.read(DOCUMENT)), path)
+            return _assembled(msgspec.convert(plain, _Document), archive, path)
+    except OSError as error:
+        raise Refusal(f"Cannot open “{path}”: {error.strerror or error}.") from error
+    except Refusal:
+        raise
+    except _SIGNS_OF_DAMAGE as error:
+        raise Refusal(f"“{path.name}” is damaged, or is not a Neuroloom project.") from error
+
+
+_SIGNS_OF_DAMAGE = (
+    *(zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, EOFError, MemoryError),
+    *(LookupError, ValueError, TypeError, RuntimeError),
+)
+
+
+def _current(plain: dict[str, Any], path: Path) -> dict[str, Any]:
+    """The document in today's form. Migrations from older versions belong here."""
+    if plain["version"] > VERSION:
+        raise Refusal(
+            f"“{path.name}” was saved by a newer Neuroloom (format {plain['version']}; this one "
+            f"reads up to {VERSION}). Update Neuroloom to open it."
+        )
+    return plain
+
+
+def _assembled(document: _Document, archive: zipfile.ZipFile, path: Path) -> tuple[Project, Run]:
+    def array(name: str, kind: str = "f") -> Array:
+        with archive.open(f"{name}.npy") as member:
+            values = np.lib.format.read_array(member, allow_pickle=False)
+        if values.dtype.kind != kind:
+            raise TypeError(name)
+        return np.asarray(values)
+
+    def folder(prefix: str) -> Weights:
+        names = (name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy"))
+        return {name.removeprefix(prefix): array(name) for name in names if name.startswith(prefix)}
+
+    columns = (
+        Column(heading.name, heading.type, array(f"columns/{i}"), heading.labels, heading.spellings)
+        for i, heading in enumerate(document.columns)
+    )
+    table, parts = Table(tuple(columns)), array("parts", "i")
+    data = Dataset(document.origin, table, document.recipe, parts, document.preparation)
+    project, saved = Project(document.network, document.settings, data), document.run
+    run = Run(
+        folder("weights/"),
+        History(saved.history, array("history")),
+        saved.epoch,
+        saved.row,
+        array("moments") if "moments.npy" in archive.namelist() else None,
+        saved.steps,
+        Best(*saved.best, folder("best/")) if saved.best else None,
+        saved.since,
+        saved.ending,
+    )
+    try:
+        check(project, run)
+    except Refusal as fault:
+        raise Refusal(f"“{path.name}” is damaged. {fault}") from fault
+    return project, run

@@ -1,0 +1,114 @@
+"""A network with its weights, as a program uses it."""
+
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..basics import Array, Refusal
+from ..data.preparation import ClassTarget
+from ..data.readout import r2
+from ..data.splits import Part
+from ..data.table import Table
+from ..network.lowering import lower
+from ..ops.parameters import Parameters
+from ..ops.program import Forward
+from ..training.objective import Objective
+from ..training.run import Run
+from . import file
+from .examples import example
+from .new_rows import as_table
+from .project import Project
+
+EXAMPLE_PREFIX = "example:"
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`rows` is a DataFrame, whose columns are matched by name, or an array of `columns`."""
+
+    project: Project
+    run: Run
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The columns that predictions need, in the order of the table that was trained on."""
+        return tuple(source.name for source in self.project.data.preparation.sources)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        """The first target's classes, in the order of `predict_proba`; empty for a number."""
+        target = self.project.readout.targets[0]
+        return target.classes if isinstance(target, ClassTarget) else ()
+
+    def predict(self, rows: Any) -> Array:
+        """Labels, or numbers in their own units: (rows,), or (rows, targets) for several."""
+        readout, found = self.project.readout, []
+        for target, answer in zip(
+            readout.targets, readout.answers(self.outputs(rows)), strict=True
+        ):
+            found.append(
+                _labels(target)[answer.astype(int)] if isinstance(target, ClassTarget) else answer
+            )
+        return found[0] if len(found) == 1 else np.column_stack(found)
+
+    def predict_proba(self, rows: Any, target: int = 0) -> Array:
+        """(rows, classes)"""
+        if not self.project.readout.classifies:
+            raise Refusal("This model predicts a number, so it has no class probabilities.")
+        return self.project.readout.probabilities(self.outputs(rows), target).T
+
+    def outputs(self, rows: Any) -> Array:
+        """What the output layer gives: (units, rows)."""
+        objective, sums = self._sums(as_table(rows, self.project.data))
+        with np.errstate(all="ignore"):
+            return np.asarray(objective.activation.value(sums))
+
+    def _sums(self, table: Table) -> tuple[Objective, Array]:
+        # In float64, so that no rounding makes a row's result depend on its place in a batch.
+        program = lower(self.project.network)
+        objective = Objective.of(program, self.project.settings.loss)
+        weights = Parameters.of(program.shapes, self.run.weights, np.float64)
+        inputs = self.project.data.preparation.inputs(table)
+        return objective, Forward(program, weights, inputs).value(objective.slot)
+
+    def score(self, table: Table) -> dict[str, float]:
+        """`loss`, and `accuracy` or `r2`, on rows that all have their targets."""
+        readout = self.project.readout
+        truth = readout.truth(table)
+        objective, sums = self._sums(table)
+        with np.errstate(all="ignore"):
+            loss = float(objective.value(sums, readout.coded(truth)).mean())
+            answers = readout.answers(objective.activation.value(sums))
+            score = float((answers == truth).mean()) if readout.classifies else r2(answers, truth)
+        return {"loss": loss, readout.score_name: score}
+
+    def scores(self) -> dict[str, dict[str, float]]:
+        """`score` on each of `train`, `validation` and `test` that has rows."""
+        data = self.project.data
+        parts = (part for part in (Part.TRAIN, Part.VALIDATION, Part.TEST) if data.count(part))
+        return {part.name.lower(): self.score(data.table.take(data.rows(part))) for part in parts}
+
+    def without_rows(self) -> "Model":
+        """To hand on: it predicts as before, and holds nothing of any single row."""
+        return Model(replace(self.project, data=self.project.data.without_rows()), self.run)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        file.write(Path(path), self.project, self.run)
+
+
+def load(source: str | PathLike[str]) -> Model:
+    """Opens a .nloom file, or `example:NAME`."""
+    if isinstance(source, str) and source.startswith(EXAMPLE_PREFIX):
+        project = example(source.removeprefix(EXAMPLE_PREFIX))
+        return Model(project, project.fresh_run())
+    return Model(*file.read(Path(source)))
+
+
+def _labels(target: ClassTarget) -> Array:
+    if not target.numbers:
+        return np.array(target.classes, dtype=object)
+    numbers = np.array(target.numbers)
+    return numbers.astype(np.int64) if (numbers == numbers.round()).all() else numbers

@@ -1,0 +1,71 @@
+"""What is missing or amiss in a project, each with its place and its remedy."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from ..data.dataset import Dataset
+from ..data.splits import Part
+from ..layers.dense import Dense
+from ..network.graph import Network
+from ..ops.activations import Linear, Softmax
+from ..training.losses import CrossEntropy
+from ..training.settings import Settings
+
+
+@dataclass(frozen=True)
+class Problem:
+    layer: int
+    brief: str  # A few words, to stand on the canvas.
+    text: str
+    blocks: bool = False  # Whether it keeps the network from training.
+
+
+def find_problems(network: Network, settings: Settings, data: Dataset) -> Iterator[Problem]:
+    if not data.count(Part.TRAIN):
+        remedy = "Paint some points." if data.origin.generation else "Open a data file."
+        yield Problem(network.input.id, "No rows", f"There are no rows to train on. {remedy}", True)
+    yield from _loose_ends(network)
+    yield from _mismatches(network, settings, data)
+
+
+def _loose_ends(network: Network) -> Iterator[Problem]:
+    first, last = network.input, network.output
+    fed, feeding = network.downstream(first.id), network.upstream(last.id)
+    if last.id not in fed:
+        text = f"Nothing leads from “{first.name}” to “{last.name}” yet. Drag a link to it."
+        yield Problem(last.id, "Needs a link in", text, blocks=True)
+    for layer in network.hidden:
+        if layer.id not in fed:
+            brief = "Needs a link in" if layer.id in feeding else "Needs links in and out"
+            text = f"No input reaches “{layer.name}”, so it takes no part. Drag a link to it."
+            yield Problem(layer.id, brief, text)
+        elif layer.id not in feeding and not network.leaving(layer.id):
+            text = f"“{layer.name}” feeds nothing, so it takes no part. Drag a link from it."
+            yield Problem(layer.id, "Needs a link out", text)
+
+
+def _mismatches(network: Network, settings: Settings, data: Dataset) -> Iterator[Problem]:
+    output, loss = network.output, settings.loss
+    activation = output.activation
+    for layer in network.hidden:
+        if isinstance(layer, Dense) and isinstance(layer.activation, Softmax) and layer.size == 1:
+            text = "Softmax over one unit always gives 1. Add units, or choose another activation."
+            yield Problem(layer.id, "Always gives 1", text)
+    if isinstance(activation, Softmax) and (
+        data.recipe.task == "regression" or len(data.recipe.targets) > 1
+    ):
+        text = "Softmax chooses among the classes of one target. Choose another activation."
+        yield Problem(output.id, "Softmax does not fit", text, blocks=True)
+    elif data.recipe.task == "classification":
+        if isinstance(loss, CrossEntropy) and not activation.bounds:
+            text = (
+                f"Cross-entropy needs outputs between 0 and 1, which {activation.title} does not "
+                "ensure. Choose sigmoid or softmax, or another loss."
+            )
+            yield Problem(output.id, "Loss does not fit", text)
+    elif loss.coding:
+        text = f"{loss.title} is a loss for classes. To predict a number, choose squared error."
+        yield Problem(output.id, "Loss does not fit", text, blocks=True)
+    elif not isinstance(activation, Linear):
+        text = f"{activation.title} cannot give every number. If targets lie beyond it, use Linear."
+        yield Problem(output.id, "Limited range", text)

@@ -1,0 +1,78 @@
+"""The project: everything that the user has chosen, as one immutable value."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from ..basics import Array, Refusal
+from ..data.dataset import Dataset
+from ..data.readout import Readout
+from ..data.splits import Part
+from ..network.graph import Network
+from ..network.weights import initial_weights
+from ..ops.activations import Softmax
+from ..training.objective import no_target
+from ..training.run import Run
+from ..training.settings import Settings
+from ..training.trainer import Examples, Task, Trainer
+from .problems import Problem, find_problems
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    network: Network
+    settings: Settings
+    data: Dataset
+
+    @cached_property
+    def readout(self) -> Readout:
+        activation = self.network.output.activation
+        no = no_target(activation, self.settings.loss)
+        return Readout(self.data.preparation.targets, isinstance(activation, Softmax), no)
+
+    @cached_property
+    def problems(self) -> tuple[Problem, ...]:
+        return tuple(find_problems(self.network, self.settings, self.data))
+
+    @property
+    def obstacle(self) -> str:
+        """Why this project cannot train; empty if it can."""
+        return next((problem.text for problem in self.problems if problem.blocks), "")
+
+    def task(self) -> Task:
+        return _task(self.data, self.readout, self.settings.precision)
+
+    def fresh_run(self) -> Run:
+        return Run(initial_weights(self.network, self.settings.initialiser, self.settings.seed))
+
+    def trainer(self, run: Run) -> Trainer:
+        if self.obstacle:
+            raise Refusal(self.obstacle)
+        return Trainer(self.network, self.settings, self.task(), run)
+
+
+# Most edits leave the data alone, and must not code a million rows again.
+@lru_cache(maxsize=1)
+def _task(data: Dataset, readout: Readout, precision: str) -> Task:
+    truth = readout.truth(data.table)
+    importance = (
+        _class_weights(truth[0], data) if data.recipe.balance and readout.classifies else None
+    )
+
+    def examples(part: Part) -> Examples:
+        rows = data.rows(part)
+        inputs = data.preparation.inputs(data.table.take(rows), precision)
+        with np.errstate(over="ignore"):
+            targets = readout.coded(truth[:, rows]).astype(precision)
+        weights = None if importance is None else importance[None, rows].astype(precision)
+        return Examples(inputs, targets, weights)
+
+    return Task(examples(Part.TRAIN), examples(Part.VALIDATION), readout.score)
+
+
+def _class_weights(classes: Array, data: Dataset) -> Array:
+    """For each row, a weight that gives every class the same total in training."""
+    classes = np.nan_to_num(classes).astype(np.intp)
+    counts = np.bincount(classes[data.rows(Part.TRAIN)], minlength=classes.max() + 1)
+    return np.asarray((counts.sum() / np.count_nonzero(counts) / np.maximum(counts, 1))[classes])

@@ -1,0 +1,68 @@
+"""Where the output layer meets the loss. Any activation may meet any loss."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..basics import Array
+from ..ops.activations import Activation, Linear, Sigmoid, Softmax, Softplus
+from ..ops.expression import Tensor, largest_unit, sum_of_units
+from ..ops.primitives import Activate
+from ..ops.program import Program
+from .losses import CrossEntropy, Loss
+
+
+def no_target(activation: Activation, loss: Loss) -> float:
+    """The target that means "not this class": 0 or −1. "This class" is always 1."""
+    return (activation.bounds or loss.coding or (0, 1))[0]
+
+
+@dataclass(frozen=True)
+class Objective:
+    """The loss as a function of the output layer's sums, x."""
+
+    slot: str
+    activation: Activation
+    loss: Loss
+
+    @classmethod
+    def of(cls, program: Program, loss: Loss) -> "Objective":
+        last = program.ops[-1]
+        if isinstance(last, Activate):
+            return cls(last.source, last.function, loss)
+        return cls(last.out, Linear(), loss)
+
+    @property
+    def _fused(self) -> bool:
+        """For these pairs the logarithm cancels the exponential, which is quicker and exact."""
+        return isinstance(self.loss, CrossEntropy) and isinstance(
+            self.activation, Sigmoid | Softmax
+        )
+
+    @property
+    def _stretch(self) -> float:
+        """From the activation's range to the one that the loss is written for. Both end at 1."""
+        if self.loss.coding is None:
+            return 1
+        return (1 - self.loss.coding[0]) / (1 - no_target(self.activation, self.loss))
+
+    def _stretched(self, values: Tensor) -> Tensor:
+        return values if self._stretch == 1 else (values - 1) * self._stretch + 1
+
+    def value(self, x: Array, t: Array) -> Tensor:
+        """The loss of each row: (..., 1, rows)."""
+        if not self._fused:
+            return self.loss.value(self._stretched(self.activation.value(x)), self._stretched(t))
+        if isinstance(self.activation, Sigmoid):
+            return sum_of_units(Softplus().value(x) - t * x)
+        shifted = x - largest_unit(x)
+        return np.log(sum_of_units(np.exp(shifted))) - sum_of_units(t * shifted)
+
+    def slope(self, x: Tensor, y: Tensor, t: Tensor) -> Tensor:
+        """The derivative of `value` by x, where y is the activation of x."""
+        if self._fused:
+            return y - t
+        delta = self.loss.slope(self._stretched(y), self._stretched(t))
+        if self._stretch != 1:
+            delta = delta * self._stretch
+        return self.activation.backward(x, y, delta)

@@ -1,0 +1,74 @@
+"""Penalties on large weights. They steer training, but are not part of the loss that is shown."""
+
+from typing import Annotated, TypeAlias
+
+import numpy as np
+
+from ..basics import Array
+from ..kinds import Kind, setting
+from ..ops.expression import Tensor
+
+Strength = Annotated[
+    float, setting("Strength", "How much large weights cost.", ladder=True, ge=0, le=100)
+]
+
+
+class BasePenalty(Kind, frozen=True):
+    def added_to(self, gradient: Tensor, weights: Tensor, wires: Array) -> Tensor:
+        """The gradient with the penalty's own added, where `wires` is 1."""
+        absolute, squared = self.strengths
+        if absolute:
+            gradient = gradient + np.sign(weights) * (wires * absolute)
+        if squared:
+            gradient = gradient + weights * (wires * squared)
+        return gradient
+
+    @property
+    def strengths(self) -> tuple[float, float]:
+        """The factors of Σ |w| and of ½ Σ w²."""
+        return 0, 0
+
+
+class NoPenalty(BasePenalty, frozen=True, tag="none"):
+    """Weights may grow freely."""
+
+    title = "None"
+
+
+class L1(BasePenalty, frozen=True):
+    """Adds strength · Σ |w|, which drives weights of little use towards 0."""
+
+    title = "L1"
+    strength: Strength = 0.001
+
+    @property
+    def strengths(self) -> tuple[float, float]:
+        return self.strength, 0
+
+
+class L2(BasePenalty, frozen=True):
+    """Adds strength · ½ Σ w², which keeps all weights small and boundaries smooth."""
+
+    title = "L2"
+    strength: Strength = 0.001
+
+    @property
+    def strengths(self) -> tuple[float, float]:
+        return 0, self.strength
+
+
+class ElasticNet(BasePenalty, frozen=True):
+    """A mix of L1 and L2."""
+
+    title = "Elastic net"
+    strength: Strength = 0.001
+    l1_share: Annotated[
+        float, setting("Share of L1", "0 is all L2, and 1 is all L1.", ge=0, le=1)
+    ] = 0.5
+
+    @property
+    def strengths(self) -> tuple[float, float]:
+        return self.strength * self.l1_share, self.strength * (1 - self.l1_share)
+
+
+Penalty: TypeAlias = NoPenalty | L1 | L2 | ElasticNet

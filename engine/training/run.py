@@ -1,0 +1,61 @@
+"""All that training has produced so far, as a value."""
+
+from dataclasses import dataclass, field
+from typing import Literal, TypeAlias
+
+from ..basics import Array
+from ..ops.parameters import Weights
+from .history import History
+
+Ending: TypeAlias = Literal["epochs", "patience", "stopped", "diverged"]
+
+
+@dataclass(frozen=True, eq=False)
+class Best:
+    """The weights at the lowest validation loss."""
+
+    epoch: int
+    loss: float
+    weights: Weights
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """A trainer that is given a run goes on exactly as the one that made it would have."""
+
+    weights: Weights
+    history: History = field(default_factory=History)
+    epoch: int = 0  # Whole epochs done.
+    row: int = 0  # Rows done of the epoch under way.
+    moments: Array | None = None  # The optimiser's memory, with its count of `steps`.
+    steps: int = 0
+    best: Best | None = None  # Kept only while early stopping is on.
+    since: int = 0  # The epoch from which the limit and the patience count.
+    ending: Ending | None = None
+
+    @property
+    def trained(self) -> bool:
+        return self.epoch > 0 or self.row > 0
+
+    @property
+    def kept_epoch(self) -> int:
+        """The epoch that `weights` come from."""
+        ended_well = self.ending not in (None, "diverged")
+        return self.best.epoch if self.best and ended_well else self.epoch
+
+    def outcome(self) -> str:
+        """Why training ended, in a sentence or two; empty if it has not."""
+        if self.ending is None:
+            return ""
+        if self.ending == "diverged":
+            return (
+                f"Training diverged in epoch {self.epoch + 1:,}: each step overshot further, until "
+                "the numbers overflowed. The last finite weights are kept. Use a lower rate."
+            )
+        reason = {
+            "epochs": "Reached the limit of epochs",
+            "patience": "The validation loss stopped improving",
+            "stopped": "Stopped",
+        }[self.ending]
+        kept = f" Kept the weights of epoch {self.best.epoch:,}, the best." if self.best else ""
+        return f"{reason} at epoch {self.epoch:,}.{kept}"

@@ -1,0 +1,50 @@
+"""How a network is trained."""
+
+from typing import Annotated, Literal
+
+from ..kinds import Value, setting
+from ..network.weights import Glorot, Initialiser
+from .losses import CrossEntropy, Loss
+from .optimisers import Adam, Optimiser
+from .penalties import NoPenalty, Penalty
+
+
+class Settings(Value, frozen=True):
+    learning_rate: Annotated[
+        float, setting("Rate", "The size of each step of learning.", ladder=True, gt=0, le=1000)
+    ] = 0.01
+    optimiser: Annotated[
+        Optimiser, setting("Optimiser", "The rule that turns gradients into steps.")
+    ] = Adam()
+    batch_size: Annotated[
+        int, setting("Batch", "Rows for each step; 0 takes all rows.", ge=0, le=1_000_000_000)
+    ] = 10
+    penalty: Annotated[
+        Penalty, setting("Penalty", "A cost on large weights, against overfitting.")
+    ] = NoPenalty()
+    loss: Annotated[Loss, setting("Loss", "How wrong an output counts as.")] = CrossEntropy()
+    initialiser: Annotated[
+        Initialiser, setting("Starting weights", "How weights are drawn before training.")
+    ] = Glorot()
+    seed: Annotated[
+        int, setting("Seed", "Fixes the starting weights and the order of rows.", ge=0, lt=2**32)
+    ] = 0
+    epochs: Annotated[
+        int,
+        setting("Epochs", "Training ends after so many passes; 0 sets no limit.", ge=0, le=10**9),
+    ] = 0
+    patience: Annotated[
+        int,
+        setting(
+            "Patience",
+            "Training ends after so many epochs without a better validation loss, and keeps the "
+            "best weights; 0 turns that off.",
+            ge=0,
+            le=10**9,
+        ),
+    ] = 0
+    shuffle: Annotated[bool, setting("Shuffle", "Take rows in a new order each epoch.")] = True
+    precision: Annotated[
+        Literal["float32", "float64"],
+        setting("Precision", "float32 is quicker; float64 matches a calculation by hand."),
+    ] = "float32"
