@@ -1,5 +1,7 @@
 """Finds inputs that give the target away, such as a copy of it or something derived from it."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..basics import Array
@@ -13,20 +15,24 @@ SUSPECT = 0.98
 
 def giveaway(column: Column, target: Column) -> str:
     """A warning if this column alone all but tells the target, else ''."""
-    known = ~np.isnan(column.values) & ~np.isnan(target.values)
-    x, y = column.values[known], target.values[known]
-    if len(y) < FEWEST_ROWS or y.min() == y.max() or x.min() == x.max():
-        return ""
-    if target.labels:
-        told = _classes_told(x, y)
-    else:
-        told = _variance_told(x, y) if column.labels else _order_told(x, y)
-    if told < SUSPECT:
+    gaps = replace(column, values=np.isnan(column.values).astype(float), labels=("no", "yes"))
+    # Whether a cell is filled in can tell as much as its value: a lifeboat's number, say.
+    if column.type == "date" or max(_told(column, target), _told(gaps, target)) < SUSPECT:
         return ""
     return (
         f"It gives “{target.name}” away: alone it predicts it almost perfectly. "
         "Leave it out unless it is known before the target is."
     )
+
+
+def _told(column: Column, target: Column) -> float:
+    both = ~np.isnan(column.values) & ~np.isnan(target.values)
+    x, y = column.values[both], target.values[both]
+    if len(y) < FEWEST_ROWS or y.min() == y.max() or x.min() == x.max():
+        return 0
+    if target.labels:
+        return _classes_told(x, y)
+    return _variance_told(x, y) if column.labels else _order_told(x, y)
 
 
 def _classes_told(x: Array, y: Array) -> float:

@@ -68,7 +68,8 @@ def read_cells(rows: Sequence[Sequence[str]], options: ReadOptions = AUTOMATIC) 
     from .columns import interpret
     from .layout import find_table
 
-    return interpret(find_table(columns_of(rows), options), options)
+    page = columns_of(rows, max(map(len, rows), default=0))
+    return interpret(find_table(page, options), options)
 
 
 def read_frame(frame: "pd.DataFrame", options: ReadOptions = AUTOMATIC) -> Reading:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import starmap
 from typing import IO
 
 import numpy as np
@@ -13,7 +14,6 @@ from msgspec.structs import replace
 from ...basics import Progress, Refusal, counted
 from ..table import ColumnType
 from .cells import Cells, columns_of, distinct_names
-from .limits import check_shape
 from .options import ReadOptions
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
@@ -61,22 +61,24 @@ class _Attribute:
 def arff_cells(utf8: IO[bytes], size: int, options: ReadOptions, progress: Progress) -> Cells:
     lines = _lines(utf8, size, progress)
     attributes = _attributes(lines)
-    rows, numbers, weighted = [], [], 0
-    for number, line in lines:
+    numbers, weighted = [], []
+
+    def row(number: int, line: str) -> list[str]:
+        numbers.append(number)
         tokens = _tokens(line)
         if len(tokens) > 3 and tokens[-3] == "{":
-            weighted += 1
+            weighted.append(number)
             tokens = tokens[: -4 if tokens[-4] == "," else -3]
-        rows.append((_sparse if tokens[0] == "{" else _dense)(tokens, attributes, number))
-        numbers.append(number)
-        check_shape(len(rows), len(attributes))
+        return (_sparse if tokens[:1] == ["{"] else _dense)(tokens, attributes, number)
+
+    columns = columns_of(starmap(row, lines), len(attributes))
     names, notes = distinct_names([attribute.name for attribute in attributes])
     if weighted:
-        notes.append(f"The weights given to {counted(weighted, 'row')} are not used.")
+        notes.append(f"The weights given to {counted(len(weighted), 'row')} are not used.")
     named = dict(zip(names, attributes, strict=True))
     types = {name: attribute.type for name, attribute in named.items()}
     return Cells(
-        dict(zip(names, columns_of(rows), strict=False)),
+        dict(zip(names, columns, strict=True)),
         np.array(numbers),
         replace(options, decimal=".", types=types | options.types, literal=tuple(names)),
         tuple(notes),

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -19,10 +19,15 @@ if TYPE_CHECKING:
 
 def frame_cells(frame: "pd.DataFrame", options: ReadOptions) -> Cells:
     check_shape(*frame.shape)
-    # Through pandas' own text type, a column of mixed objects keeps its missing cells.
-    series = (cells.astype("str") if cells.dtype == object else cells for _, cells in frame.items())
-    columns = [pa.chunked_array(pa.array(cells, from_pandas=True)) for cells in series]
+    columns = [_from_pandas(series) for _, series in frame.items()]
     return _cells([str(name) for name in frame.columns], columns, options)
+
+
+def _from_pandas(series: "pd.Series[Any]") -> Arrow:
+    try:
+        return pa.chunked_array(pa.array(series))
+    except (pa.ArrowException, OverflowError):  # cells of mixed types
+        return pa.chunked_array(pa.array(series.astype("str")))
 
 
 def parquet_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:

@@ -18,6 +18,7 @@ from .parallel import in_parallel
 
 BLOCK_BYTES = 1 << 20
 MOST_LINES_IN_A_CELL = 1000
+_IN_APOSTROPHES = r"(?m)(^|[,;\t|] *)'((?:[^'\\\n]|\\.)*)'"
 
 
 class Block(NamedTuple):
@@ -29,7 +30,8 @@ def blocks_of(utf8: IO[bytes]) -> Iterator[Block]:
     """Each ends with a row, so not inside quotation marks."""
     lines = 0
     while text := utf8.read(BLOCK_BYTES) + utf8.readline():
-        parts, quotes = [text.removeprefix(BOM_UTF8)], _count(b'"', text)
+        text = _with_standard_quotes(text.removeprefix(BOM_UTF8))
+        parts, quotes = [text], _count(b'"', text)
         # A mark that nothing closes may stand for inches.
         while quotes % 2 and len(parts) < MOST_LINES_IN_A_CELL:
             parts.append(utf8.readline())
@@ -79,6 +81,15 @@ def _parse(block: Block, separator: str, width: int) -> list[Arrow]:
     return _with_rows(columns, uneven) if uneven else columns
 
 
+def _with_standard_quotes(text: bytes) -> bytes:
+    """Databases escape a quotation mark with a backslash, and Weka quotes with apostrophes."""
+    if b"\\" in text and _matches(text, r'[^\\]\\"[^",;\t|\r\n]'):
+        return text.replace(b'\\"', b'""')
+    if b"'" in text and b'"' not in text and _matches(text, _IN_APOSTROPHES + r"([,;\t|\r]|$)"):
+        return _rewritten(text, _IN_APOSTROPHES, r'\1"\2"').replace(b"\\'", b"'")
+    return text
+
+
 def _regular(text: bytes, separator: str) -> bytes:
     """In the one dialect that Arrow knows: no runs of spaces, and none before a quoted cell."""
     if separator == " ":  # Each row then ends in a separator, and so in one more, empty cell.
@@ -107,7 +118,7 @@ def _with_rows(columns: list[Arrow], rows: dict[int, list[str]]) -> list[Arrow]:
     """Puts rows of any length back at their places."""
     height, late = len(columns[0]), np.arange(len(rows))
     order = np.insert(np.arange(height), np.fromiter(rows, int) - late, height + late)
-    added = columns_of([*rows.values(), [""] * len(columns)])
+    added = columns_of(rows.values(), max(len(columns), *map(len, rows.values())))
     check_shape(len(order), len(added))
     pairs = zip(_widened(columns, len(added)), added, strict=True)
     return [pa.concat_arrays([old, *new.chunks]).take(order) for old, new in pairs]

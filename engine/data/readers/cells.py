@@ -1,10 +1,10 @@
 """A table whose columns have names but no types yet: what every format is reduced to."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from itertools import count, zip_longest
+from itertools import count, islice
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
@@ -46,10 +46,18 @@ class Cells:
         return frame
 
 
-def columns_of(rows: Sequence[Sequence[str]]) -> list[Arrow]:
+def columns_of(rows: Iterable[Sequence[str]], width: int) -> list[Arrow]:
     """Short rows are filled up with empty cells."""
-    check_shape(len(rows), max(map(len, rows), default=0))
-    return [pa.chunked_array([cells], pa.string()) for cells in zip_longest(*rows, fillvalue="")]
+    check_shape(0, width)
+    pieces: list[list[Arrow]] = [[] for _ in range(width)]
+    rows, height = iter(rows), 0
+    while width and (batch := list(islice(rows, max(100, ROWS_A_STEP // width)))):
+        height += len(batch)
+        check_shape(height - 1, width)
+        padded = ([*row, *[""] * (width - len(row))] for row in batch)
+        for column, cells in zip(pieces, zip(*padded, strict=True), strict=True):
+            column.append(pa.array(cells, pa.string()))
+    return [pa.chunked_array(column, pa.string()) for column in pieces]
 
 
 def as_text(column: Arrow) -> Arrow:

@@ -4,7 +4,6 @@ import math
 import re
 from collections.abc import Iterable
 from datetime import datetime, timedelta
-from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -25,7 +24,7 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.)?"
 _YEAR = r"(?P<year>\d{4}|\d\d)"
 # A time zone is passed over: the hour on the local clock is what says something about a row.
 _TIME = (
-    r"(?:(?:t|,? +)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
+    r"(?:(?:t|,? +)(?P<hour>\d\d?)(?::(?P<minute>\d\d))?(?::(?P<second>[0-5]\d(?:\.\d+)?))?"
     r" ?(?P<half>[ap]m)? ?(?:z|utc|gmt|[-+]\d\d(?::?\d\d)?)?)?"
 )
 _EITHER_WAY = rf"(?P<day>\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?{_YEAR}"
@@ -41,6 +40,7 @@ _FORMS = [
         rf"{_NAME}(?: (?=\d{{4}})|-){_YEAR}",
     )
 ]
+_SPREADSHEET_DAYS_BEFORE_1970 = 25_569
 _EPOCH = datetime(1970, 1, 1)
 
 
@@ -110,7 +110,19 @@ def customary_order(texts: Iterable[str], where: str) -> bool:
 
 
 def read_dates(column: Arrow, day_first: bool) -> Array:
-    return convert(column, _cast, partial(read_date, day_first=day_first))
+    def repair(text: str) -> float:
+        days = read_date(text, day_first)
+        return _date_in_number(text.strip()) if math.isnan(days) else days
+
+    return convert(column, _cast, repair)
+
+
+def _date_in_number(text: str) -> float:
+    """Among dates, 2024 is a year, 20240301 a day, and 45352 a spreadsheet's count of days."""
+    if re.fullmatch(r"\d{5}([.,]\d+)?", text):
+        return float(text.replace(",", ".")) - _SPREADSHEET_DAYS_BEFORE_1970
+    parts = re.fullmatch(r"([12]\d{3})(?:(\d\d)(\d\d)?)?", text)
+    return read_date("-".join(parts.groups("01"))) if parts else math.nan
 
 
 def _cast(cells: Arrow) -> Array:

@@ -20,7 +20,7 @@ from .limits import check_size
 from .options import ReadOptions
 from .workbook import workbook_cells
 
-# Left to choose among all code pages, the detector takes a short Western file for another one.
+# The first that fits wins. Left to choose, the detector often misjudges a short file.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 DETECTED_BYTES = 8 << 20
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")
@@ -35,12 +35,18 @@ def file_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
         raise Refusal(f"There is no file “{path}”.") from error
     except PasswordError as error:
         raise Refusal(f"“{path.name}” has a password. Save a copy without one.") from error
-    except (CalamineError, zipfile.BadZipFile, zlib.error, pa.ArrowException) as error:
-        raise Refusal(f"“{path.name}” is damaged, or is not a table ({error}).") from error
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, pa.ArrowException) as error:
+        raise Refusal(f"“{path.name}” {_trouble(error)}.") from error
     except UnicodeDecodeError as error:
         raise Refusal(f"“{path.name}” changes its encoding midway. Save it as UTF-8.") from error
     except OSError as error:
         raise Refusal(f"“{path.name}” cannot be read: {error.strerror or error}.") from error
+
+
+def _trouble(error: Exception) -> str:
+    if "Cell limit" in str(error):
+        return "has a sheet that spans too many cells. Delete stray cells far from the table"
+    return f"is damaged, or is not a table ({error}). If it is an archive, unpack it first"
 
 
 def _read(path: Path, options: ReadOptions, progress: Progress) -> Cells:
@@ -68,7 +74,8 @@ def _text_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
     with path.open("rb") as file:
         head = file.read(2 * DETECTED_BYTES)
     whole_lines = head[: max(0, head.find(b"\n", DETECTED_BYTES)) or None]
-    match = from_bytes(whole_lines, cp_isolation=ENCODINGS, threshold=1).best()
+    matches = from_bytes(whole_lines, cp_isolation=ENCODINGS, threshold=100)
+    match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     start = str(match)[:100_000]
     if not match or len(_CONTROL.findall(start)) > len(start) / 50:
         raise Refusal(
@@ -79,7 +86,7 @@ def _text_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
         raise Refusal(f"“{path.name}” holds HTML, XML, JSON or PDF. Save its table as CSV.")
     progress(0)
     is_arff = path.suffix.lower() == ".arff" or re.search(r"(?im)^@relation\s", start)
-    with path.open("rb") as file:
+    with pa.OSFile(str(path)) as file:
         utf8 = io.BufferedReader(pa.transcoding_input_stream(file, match.encoding, "utf-8"))
         read = arff_cells if is_arff else delimited_cells
         cells = read(utf8, path.stat().st_size, options, progress)

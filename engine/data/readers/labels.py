@@ -13,8 +13,6 @@ from .cells import Arrow, steps
 from .words import label_key, natural_order, tidy
 
 MOST_CATEGORIES = 10_000
-# Up to this many labels are categories even if each occurs only once.
-FEW_LABELS = 50
 
 
 def read_labels(
@@ -60,7 +58,8 @@ def _among(texts: Arrow, words: Collection[str]) -> Array:
 
 
 def _type_of(counts: Array) -> ColumnType:
-    seldom_repeats = len(counts) > max(FEW_LABELS, counts.sum() / 2)
+    # In a short table even true categories repeat little.
+    seldom_repeats = len(counts) > min(max(50, 0.5 * counts.sum()), max(20, 0.9 * counts.sum()))
     return "text" if seldom_repeats or len(counts) > MOST_CATEGORIES else "category"
 
 

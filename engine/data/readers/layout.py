@@ -51,7 +51,7 @@ def _body(
         notes.append("The table has no row of names, so its columns are numbered.")
     places = places[start:]
     if header and len(again := _rows_like(page, header.cells, places)) and len(page) > 1:
-        notes.append(f"Skipped {_rows(again, 'row')} with the column names again.")
+        notes.append(f"Skipped {_rows(again, 'repeated header')}.")
         places = np.setdiff1d(places, again, assume_unique=True)
     if not len(places):
         raise _no_data(top[start - 1], options)

@@ -14,8 +14,10 @@ from .words import NO_VALUE, label_key
 Kind: TypeAlias = Literal["blank", "number", "date", "word"]
 MOST_TITLE_ROWS = 60
 _TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|sum|average|mean|summe|gesamt|totale|totaal|i alt|итого|合计|合計):?"
+    r"((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|i alt|итого|合计|合計):?"
 )
+# These can also be the labels of true rows, as in a short table of low, average and high.
+_AVERAGE = re.compile(r"(average|mean):?")
 _REMARK = re.compile(r"^([*#©(\[]|```|(source|note|data)s?\b)|:( |$)|(\S+ ){4}", re.IGNORECASE)
 
 
@@ -71,14 +73,14 @@ class Pattern:
             return 2 * recurring < max(1, len(self.worded))
         if words and words >= self._values_in(row):
             return words > self._values_in(row) or not recurring
-        return not recurring and (self._counts_up(row) or bool(words and self.worded))
+        return not recurring and (self._has_numbers_for_names(row) or bool(words and self.worded))
 
     def is_units(self, row: Row) -> bool:
         """A second row of names, such as "cm", "kg", where the numbers should have begun."""
         if self._values_in(row) or any(self._recurs(row, place) for place in self.worded):
             return False
         bracketed = all(re.fullmatch(r"[(\[].*[)\]]", cell) for cell in row.filled)
-        ruled = all(re.fullmatch(r"[-=:_ ]{3,}", cell) for cell in row.filled)
+        ruled = all(re.fullmatch(r"[-=:_ ]+", cell) for cell in row.filled)
         digits = any(re.search(r"\b\d", row.cells[place]) for place in self.typed)
         alone = not any(row.cells[place].strip() for place in self.worded)
         return bracketed or ruled or (not digits and self._words_in(row) >= (1 if alone else 2))
@@ -103,15 +105,19 @@ class Pattern:
     def _is_total(self, row: Row) -> bool:
         label = row.filled[0]
         place = [cell.strip() for cell in row.cells].index(label)
-        named = bool(_TOTAL.fullmatch(label_key(label))) and not self._recurs(row, place)
+        key = label_key(label)
+        named = _TOTAL.fullmatch(key) or (_AVERAGE.fullmatch(key) and len(self._rows) > 10)
         others = [row.cells[other] for other in self.worded if other != place]
-        return named and self._values_in(row) > 0 and not "".join(others).strip()
+        unique = not "".join(others).strip() and not self._recurs(row, place)
+        return bool(named) and unique and self._values_in(row) > 0
 
     def _is_remark(self, row: Row, after_gap: bool) -> bool:
         first = row.filled[0]
         if first.startswith("```"):
             return True
         if len(row.filled) > max(1, min(2, self.width - 2)) or self._holds_data(row):
+            return False
+        if not after_gap and not row.cells[min([*self.typed, *self.worded], default=0)].strip():
             return False
         if self.width == 1:
             return bool(self.typed and _REMARK.search(first))
@@ -137,18 +143,21 @@ class Pattern:
         others = (other for other in self._rows if other.cells != row.cells)
         return bool(cell) and any(other.cells[place].strip() == cell for other in others)
 
-    def _counts_up(self, row: Row) -> bool:
-        """Names can be numbers: years, or 0, 1, 2 as pandas writes them."""
+    def _has_numbers_for_names(self, row: Row) -> bool:
+        """Such as years, wavelengths, or 0, 1, 2 as pandas writes them."""
         places = [place for place in self.typed if row.cells[place].strip().isdecimal()]
         run = [float(row.cells[place]) for place in places]
-        if len(run) < 2 or any(after != before + 1 for before, after in pairwise(run)):
+        steps = {after - before for before, after in pairwise(run)}
+        if len(steps) != 1 or min(steps) <= 0:
             return False
         below = [other.cells[place] for other in self._rows if other != row for place in places]
-        if 1900 <= run[0] <= 2100:
+        if run[0] >= 1900 and run[-1] <= 2100:
             return not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in below[: len(run)])
-        fractions = sum("." in cell or "," in cell for cell in below)
+        from_zero = run[0] == 0 and steps == {1}
         beside_a_name = self._words_in(row) > 0 or not row.cells[0].strip()
-        return run[0] <= 1 and (beside_a_name or (run[0] == 0 and fractions > 0.9 * len(below) > 9))
+        fractions = sum("." in cell or "," in cell for cell in below) > 0.9 * len(below)
+        stands_out = fractions and (len(below) >= 10 if from_zero else len(run) >= 3)
+        return (from_zero and beside_a_name) or (stands_out and (from_zero or bool(self.worded)))
 
 
 def _usual_kind(cells: Sequence[str]) -> Kind:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache, partial
-from itertools import islice
+from itertools import filterfalse, islice
 
 import numpy as np
 import pyarrow as pa
@@ -34,7 +34,7 @@ _DIGITS: dict[DecimalMark, re.Pattern[str]] = {
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d*))?"),
 }
 _NO_GROUPING = str.maketrans("", "", ".,' ")
-_REGULAR = r"^-?\d+(\.\d*)?([eE][-+]?\d+)?$"
+_REGULAR = re.compile(r"^-?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?$")
 _BLANKS = ["", "NA", "?", "N/A", "n/a", "null", "NULL", "None"]
 
 
@@ -60,12 +60,13 @@ def read_number(text: str, decimal: DecimalMark = ".") -> float:
 
 
 def is_number(text: str) -> bool:
-    return not math.isnan(read_number(text))
+    return bool(_REGULAR.match(text)) or not math.isnan(read_number(text))
 
 
 def units_in(texts: Iterable[str]) -> list[str]:
     """The currencies, units and percent signs that stand beside numbers."""
-    found = (written["before"] or written["after"] for written in map(_match, texts) if written)
+    matches = filter(None, map(_match, filterfalse(_REGULAR.match, texts)))
+    found = (written["before"] or written["after"] for written in matches)
     return sorted(set(filter(None, found)))
 
 
@@ -122,7 +123,7 @@ def _cast(cells: Arrow, decimal: DecimalMark) -> Array:
         with suppress(pa.ArrowInvalid):
             return np.asarray(sieve(cells).cast(pa.float64()))
     cells = pc.ascii_trim_whitespace(cells)
-    regular = pc.if_else(pc.match_substring_regex(cells, _REGULAR), cells, None)
+    regular = pc.if_else(pc.match_substring_regex(cells, _REGULAR.pattern), cells, None)
     return np.asarray(regular.cast(pa.float64()))
 
 

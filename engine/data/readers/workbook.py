@@ -1,19 +1,27 @@
 """Excel and OpenDocument workbooks."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
-from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from ...basics import Progress, Refusal, listed
 from ..table import spell
 from . import numbers
 from .cells import SAMPLE_ROWS, Cells, columns_of
 from .layout import find_table
-from .limits import check_shape
 from .options import Ambiguous, DecimalMark, ReadOptions
+from .parallel import in_parallel
 
 
 def workbook_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
@@ -24,23 +32,23 @@ def workbook_cells(path: Path, options: ReadOptions, progress: Progress) -> Cell
             message = f"There is no sheet “{options.sheet}”. The sheets are {listed(sheets, 12)}."
             raise Ambiguous(message, "sheet")
         name = options.sheet or _data_sheet(book, sheets, progress)
-        sheet = book.get_sheet_by_name(name)
-        check_shape(sheet.total_height, sheet.total_width)
-        rows: Sequence[Sequence[object]] = sheet.to_python(
-            skip_empty_area=False, preserve_errors=True
-        )
-    mark = options.decimal or _mark_in_text(rows)
-    texts = []
-    for done, row in enumerate(rows):
-        if done % 1000 == 0:
-            progress(done / len(rows))
-        texts.append([_text(cell, mark or ".") for cell in row])
-    cells = find_table(columns_of(texts), replace(options, sheet=name, decimal=mark))
+        sheet = _load(book, name, progress)
+    if not sheet.height:
+        raise Ambiguous(f"The sheet “{name}” is empty.", "sheet")
+    mark = options.decimal or _mark_in_text(sheet)
+    page = columns_of(_rows(sheet, mark or ".", progress), sheet.width)
+    cells = find_table(page, replace(options, sheet=name, decimal=mark))
     notes = cells.notes
     if options.sheet is None and len(sheets) > 1:
         others = [other for other in sheets if other != name]
         notes = (f"Read the sheet “{name}”. The workbook also has {listed(others)}.", *notes)
     return dataclasses.replace(cells, notes=notes, sheets=tuple(sheets))
+
+
+def _load(book: CalamineWorkbook, name: str, progress: Progress) -> CalamineSheet:
+    """In a thread, since calamine gives no sign of life while it works."""
+    load = partial(book.get_sheet_by_name, load_merged_cells=False)
+    return in_parallel(load, [name], 1, progress)[0]
 
 
 def _data_sheet(book: CalamineWorkbook, sheets: list[str], progress: Progress) -> str:
@@ -53,16 +61,23 @@ def _data_sheet(book: CalamineWorkbook, sheets: list[str], progress: Progress) -
         return shown[0]
     sizes = {}
     for name in shown:
-        progress(0)
-        sheet = book.get_sheet_by_name(name)
+        sheet = _load(book, name, progress)
         sizes[name] = sheet.height * (sheet.width - 0.9)  # one column alone is likely to be prose
     return next(name for name, size in sizes.items() if size >= max(sizes.values()) / 4)
 
 
-def _mark_in_text(rows: Sequence[Sequence[object]]) -> DecimalMark | None:
+def _rows(sheet: CalamineSheet, mark: DecimalMark, progress: Progress) -> Iterator[list[str]]:
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for done, row in enumerate(rows):
+        if done % 200 == 0:
+            progress(done / (sheet.total_height + 1))
+        yield [_text(cell, mark) for cell in row]
+
+
+def _mark_in_text(sheet: CalamineSheet) -> DecimalMark | None:
     """The decimal mark of numbers that were stored as text."""
-    sample = rows[:: 1 + len(rows) // SAMPLE_ROWS]
-    texts = [cell for row in sample for cell in row if isinstance(cell, str)]
+    rows: Sequence[Sequence[object]] = sheet.to_python(nrows=SAMPLE_ROWS)
+    texts = [cell for cell in chain.from_iterable(rows) if isinstance(cell, str)]
     return numbers.evident_mark(texts) or numbers.customary_mark(texts, None, "in the sheet")
 
 
