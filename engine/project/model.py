@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..basics import Array, Refusal
+from ..basics import Array, Progress, Refusal, unwatched
 from ..data.preparation import ClassTarget
 from ..data.readout import r2
 from ..data.splits import Part
@@ -19,10 +19,23 @@ from ..training.objective import Objective
 from ..training.run import Run
 from . import file
 from .examples import example
-from .new_rows import as_table
 from .project import Project
 
 EXAMPLE_PREFIX = "example:"
+# Coded inputs take far more memory than the table, so only about so many exist at a time.
+VALUES_A_PIECE = 4_000_000
+BATCHES_BETWEEN_REPORTS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    answers: Array  # (targets, rows): numbers in their own units, or positions of classes.
+    probabilities: tuple[Array, ...] = ()  # For each target with classes, (classes, rows).
+
+    @property
+    def overflowed(self) -> Array:
+        """The rows whose numbers grew beyond what a float holds, so that they have no answer."""
+        return np.asarray(~np.isfinite(np.vstack([self.answers, *self.probabilities])).all(0))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,34 +58,47 @@ class Model:
 
     def predict(self, rows: Any) -> Array:
         """Labels, or numbers in their own units: (rows,), or (rows, targets) for several."""
-        readout, found = self.project.readout, []
-        for target, answer in zip(
-            readout.targets, readout.answers(self.outputs(rows)), strict=True
-        ):
-            found.append(
-                _labels(target)[answer.astype(int)] if isinstance(target, ClassTarget) else answer
-            )
+        pairs = zip(self.project.readout.targets, self.predictions(rows).answers, strict=True)
+        found = [
+            _labels(target)[answers.astype(int)] if isinstance(target, ClassTarget) else answers
+            for target, answers in pairs
+        ]
         return found[0] if len(found) == 1 else np.column_stack(found)
 
     def predict_proba(self, rows: Any, target: int = 0) -> Array:
         """(rows, classes)"""
         if not self.project.readout.classifies:
             raise Refusal("This model predicts a number, so it has no class probabilities.")
-        return self.project.readout.probabilities(self.outputs(rows), target).T
+        return self.predictions(rows).probabilities[target].T
 
-    def outputs(self, rows: Any) -> Array:
+    def predictions(self, rows: Any, progress: Progress = unwatched) -> Predictions:
+        readout, outputs = self.project.readout, self.outputs(rows, progress)
+        targets = range(len(readout.targets) if readout.classifies else 0)
+        with np.errstate(all="ignore"):
+            probabilities = tuple(readout.probabilities(outputs, target) for target in targets)
+            return Predictions(readout.answers(outputs), probabilities)
+
+    def outputs(self, rows: Any, progress: Progress = unwatched) -> Array:
         """What the output layer gives: (units, rows)."""
-        objective, sums = self._sums(as_table(rows, self.project.data))
+        if not isinstance(rows, Table):
+            from .new_rows import as_table
+
+            rows = as_table(rows, self.project.data)
+        objective, sums = self._sums(rows, progress)
         with np.errstate(all="ignore"):
             return np.asarray(objective.activation.value(sums))
 
-    def _sums(self, table: Table) -> tuple[Objective, Array]:
+    def _sums(self, table: Table, progress: Progress = unwatched) -> tuple[Objective, Array]:
         # In float64, so that no rounding makes a row's result depend on its place in a batch.
-        program = lower(self.project.network)
+        program, preparation = lower(self.project.network), self.project.data.preparation
         objective = Objective.of(program, self.project.settings.loss)
         weights = Parameters.of(program.shapes, self.run.weights, np.float64)
-        inputs = self.project.data.preparation.inputs(table)
-        return objective, Forward(program, weights, inputs).value(objective.slot)
+        rows, step, pieces = table.rows or 1, VALUES_A_PIECE // len(preparation.features), []
+        for start in range(0, rows, step):
+            progress(start / rows)
+            inputs = preparation.inputs(table.take(slice(start, start + step)))
+            pieces.append(Forward(program, weights, inputs).value(objective.slot))
+        return objective, np.hstack(pieces)
 
     def score(self, table: Table) -> dict[str, float]:
         """`loss`, and `accuracy` or `r2`, on rows that all have their targets."""
@@ -90,6 +116,18 @@ class Model:
         data = self.project.data
         parts = (part for part in (Part.TRAIN, Part.VALIDATION, Part.TEST) if data.count(part))
         return {part.name.lower(): self.score(data.table.take(data.rows(part))) for part in parts}
+
+    def trained(self, progress: Progress = unwatched) -> "Model":
+        """After up to `settings.epochs` more epochs, or fewer if it stops early or diverges."""
+        limit, start = self.project.settings.epochs, self.run.epoch
+        if not limit:
+            raise Refusal("Training that nobody watches needs a limit of epochs.")
+        trainer = self.project.trainer(replace(self.run, since=start, ending=None))
+        while not trainer.ending:
+            done = trainer.epoch - start + 1 - trainer.batches_left / trainer.batches_an_epoch
+            progress(done / limit)
+            trainer.advance(BATCHES_BETWEEN_REPORTS)
+        return Model(self.project, trainer.snapshot())
 
     def without_rows(self) -> "Model":
         """To hand on: it predicts as before, and holds nothing of any single row."""

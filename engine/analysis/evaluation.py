@@ -1,0 +1,312 @@
+"""An honest score: from rows that chose nothing, beside a linear model and a trivial baseline."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from ..basics import Array, Progress, Refusal, counted, listed, unwatched
+from ..data.dataset import Dataset
+from ..data.features import UNKNOWN
+from ..data.preparation import ClassTarget, Target
+from ..data.readers.parallel import part_of
+from ..data.readout import Readout
+from ..data.splits import FEWEST_ROWS_TO_SPLIT, Part, has_target, lined_up, split
+from ..data.table import Table
+from ..ops.activations import Softmax
+from ..project.edits import with_data, with_settings
+from ..project.model import Model, Predictions
+from .metrics import PerClass, Roc, class_metrics, confusion, number_metrics, per_class, roc
+
+Contender: TypeAlias = Literal["network", "linear", "baseline"]
+Method: TypeAlias = Literal["test", "cross-validation", "table"]
+Contenders: TypeAlias = Mapping[Contender, Predictions]
+
+FOLDS = 5
+# More rows no longer change a linear model, and only keep the user waiting.
+MOST_LINEAR_ROWS = 100_000
+# Factors of ½ Σ w², beside the loss summed over the rows.
+RIDGE_PENALTY, LOGISTIC_PENALTY = 0.01, 1.0
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """In the methods, `target` is a position in `readout.targets`. With two classes, a `threshold`
+    is the probability from which the answer is the second; without one, the contender decides.
+    """
+
+    readout: Readout
+    rows: Array  # Positions in the table, from 0, rising.
+    truth: Array  # (targets, rows), as `Readout.truth` gives it.
+    contenders: Contenders  # "linear" is absent for a model without training rows.
+    method: Method
+    source: str  # A sentence that says which rows these are.
+    notes: tuple[str, ...] = ()
+
+    def classes(self, target: int = 0) -> tuple[str, ...]:
+        """Empty for a number."""
+        return _classes(self.readout.targets[target])
+
+    def title(self, who: Contender) -> str:
+        trivial = "Commonest class" if self.readout.classifies else "Mean"
+        return {"network": "Network", "linear": "Linear model", "baseline": trivial}[who]
+
+    def answers(
+        self, who: Contender = "network", target: int = 0, threshold: float | None = None
+    ) -> Array:
+        found = self.contenders[who]
+        if threshold is None or len(self.classes(target)) != 2:
+            return np.asarray(found.answers[target])
+        return np.asarray(found.probabilities[target][1] >= threshold, np.float64)
+
+    def metrics(
+        self, who: Contender = "network", target: int = 0, threshold: float | None = None
+    ) -> dict[str, float]:
+        """accuracy, precision, recall, f1 and auc; or r2, rmse and mae."""
+        truth, answers = self.truth[target], self.answers(who, target, threshold)
+        if not self.readout.classifies:
+            return number_metrics(truth, answers)
+        return class_metrics(truth, answers, self.contenders[who].probabilities[target])
+
+    def overall(self, who: Contender = "network") -> dict[str, float]:
+        """The mean of `metrics` over the targets. The headline is at `readout.score_name`."""
+        each = [self.metrics(who, target) for target in range(len(self.truth))]
+        return {name: sum(found[name] for found in each) / len(each) for name in each[0]}
+
+    def confusion(
+        self, who: Contender = "network", target: int = 0, threshold: float | None = None
+    ) -> Array:
+        answers = self.answers(who, target, threshold)
+        return confusion(self.truth[target], answers, len(self.classes(target)))
+
+    def per_class(
+        self, who: Contender = "network", target: int = 0, threshold: float | None = None
+    ) -> PerClass:
+        answers = self.answers(who, target, threshold)
+        return per_class(self.truth[target], answers, len(self.classes(target)))
+
+    def roc(self, who: Contender = "network", target: int = 0, positive: int = 1) -> Roc:
+        """One class against the rest."""
+        scores = self.contenders[who].probabilities[target][positive]
+        return roc(self.truth[target] == positive, scores)
+
+
+def assess(model: Model, progress: Progress = unwatched) -> Assessment:
+    """On the test rows if there are any, and otherwise by cross-validation."""
+    data = model.project.data
+    if not data.count(Part.TEST):
+        return _cross_validated(model, progress)
+    rows = data.rows(Part.TEST)
+    table, readout = data.table.take(rows), model.project.readout
+    source = f"On {counted(len(rows), 'test row')} that played no part in training."
+    contenders = _contenders(model, table, progress)
+    return Assessment(readout, rows, readout.truth(table), contenders, "test", source)
+
+
+def assess_table(model: Model, table: Table, progress: Progress = unwatched) -> Assessment:
+    """On other rows that have their targets, as `new_rows.read_for` gives them."""
+    data, readout = model.project.data, model.project.readout
+    if absent := [name for name in data.recipe.targets if name not in table]:
+        raise Refusal(f"A score needs the target {listed(absent)}, which the data does not have.")
+    rows = np.flatnonzero(has_target(table, data.recipe))
+    if not len(rows):
+        raise Refusal(f"No row has a value for {listed(data.recipe.targets)}.")
+    scored = table.take(rows)
+    truth = readout.truth(scored)
+    notes = list(_unknown_classes(readout, scored, truth))
+    if left_out := table.rows - len(rows):
+        notes.append(f"Left out for want of a target: {counted(left_out, 'row')}.")
+    contenders: Contenders
+    if data.count(Part.TRAIN):
+        contenders = _contenders(model, scored, progress)
+    else:
+        baseline = _baseline(readout, truth, len(rows))
+        contenders = {"network": model.predictions(scored), "baseline": baseline}
+        notes.append(
+            "The model holds no training rows, so there is no linear model to compare it with, "
+            "and the baseline is taken from the scored rows."
+        )
+    source = f"On {counted(len(rows), 'row')} of the given table."
+    return Assessment(readout, rows, truth, contenders, "table", source, tuple(notes))
+
+
+def _classes(target: Target) -> tuple[str, ...]:
+    return target.classes if isinstance(target, ClassTarget) else ()
+
+
+def _unknown_classes(readout: Readout, table: Table, truth: Array) -> Iterator[str]:
+    for target, answers in zip(readout.targets, truth, strict=True):
+        column = table[target.column]
+        if readout.classifies and len(unknown := column.values[answers == UNKNOWN]):
+            names = listed([column.text(value) for value in np.unique(unknown)])
+            yield (
+                f"The model does not know {names} as a class of “{target.column}”; "
+                f"counted as wrong: {counted(len(unknown), 'row')}."
+            )
+
+
+def _cross_validated(model: Model, progress: Progress) -> Assessment:
+    data, readout = model.project.data, model.project.readout
+    folds = _folds(data)
+    if not model.run.epoch:
+        raise Refusal("Train the network for at least one epoch before it is scored.")
+    found, diverged = [], 0
+    for index, (known, held_out) in enumerate(folds):
+        step = part_of(progress, index / FOLDS, (index + 1) / FOLDS)
+        twin = _untrained_twin(model, known).trained(part_of(step, 0, 0.9))
+        found.append(_contenders(twin, data.table.take(held_out), part_of(step, 0.9, 1)))
+        diverged += twin.run.ending == "diverged"
+    rows = np.concatenate([held_out for _, held_out in folds])
+    order = np.argsort(rows)
+    contenders = {who: _joined([fold[who] for fold in found], order) for who in found[0]}
+    others = "earlier" if data.recipe.split == "time order" else "other"
+    source = (
+        f"By {FOLDS}-fold cross-validation: each of {counted(len(rows), 'row')} is predicted by "
+        f"a fresh copy of the network that was trained on {others} rows only."
+    )
+    notes = (f"Training diverged in {counted(diverged, 'fold')}.",) if diverged else ()
+    truth = readout.truth(data.table.take(rows[order]))
+    return Assessment(readout, rows[order], truth, contenders, "cross-validation", source, notes)
+
+
+def _folds(data: Dataset) -> list[tuple[Array, Array]]:
+    """For each fold, the rows to learn from and the rows to predict."""
+    usable = np.flatnonzero(data.parts != Part.UNUSED)
+    if len(usable) < FEWEST_ROWS_TO_SPLIT:
+        raise Refusal(
+            f"An honest score takes at least {FEWEST_ROWS_TO_SPLIT} rows with a target, "
+            f"and the data has {len(usable)}."
+        )
+    rows = lined_up(data.table, data.recipe, usable)
+    if data.recipe.split == "time order":
+        spans = np.array_split(rows, FOLDS + 1)
+        return [(np.sort(np.concatenate(spans[:k])), spans[k]) for k in range(1, FOLDS + 1)]
+    return [(np.setdiff1d(rows, rows[k::FOLDS]), rows[k::FOLDS]) for k in range(FOLDS)]
+
+
+def _untrained_twin(model: Model, rows: Array) -> Model:
+    """The same design, with a preparation and a validation split made from these rows alone."""
+    data, run, settings = model.project.data, model.run, model.project.settings
+    # The other rows stay in the table, unused, so that every fold knows the same classes.
+    parts = np.full_like(data.parts, Part.UNUSED)
+    parts[rows] = split(data.table.take(rows), data.recipe)
+    parts[parts == Part.TEST] = Part.TRAIN
+    fold = data.with_rows(data.table, parts)
+    epochs = run.epoch
+    if run.ending == "patience" and fold.count(Part.VALIDATION):
+        # The rows that this fold predicts helped to end the run, so it must find its own end.
+        epochs = max(epochs, settings.epochs or 10 * epochs)
+    project = with_settings(with_data(model.project, fold), epochs=epochs)
+    return Model(project, project.fresh_run())
+
+
+def _joined(folds: Sequence[Predictions], order: Array) -> Predictions:
+    def join(arrays: Iterable[Array]) -> Array:
+        return np.concatenate(list(arrays), axis=1)[:, order]
+
+    by_target = zip(*(fold.probabilities for fold in folds), strict=True)
+    return Predictions(join(fold.answers for fold in folds), tuple(map(join, by_target)))
+
+
+def _contenders(model: Model, table: Table, progress: Progress) -> Contenders:
+    """The rivals learn from all rows that the network saw, those for validation included."""
+    data, readout = model.project.data, model.project.readout
+    seen = np.flatnonzero(data.parts <= Part.VALIDATION)
+    sample = data.table.take(np.random.default_rng(0).permutation(seen)[:MOST_LINEAR_ROWS])
+    known, new = data.preparation.inputs(sample), data.preparation.inputs(table)
+    with np.errstate(all="ignore"):
+        linear = _linear(readout, known, readout.truth(sample), new, progress)
+    baseline = _baseline(readout, readout.truth(data.table)[:, seen], table.rows)
+    return {"network": model.predictions(table), "linear": linear, "baseline": baseline}
+
+
+def _baseline(readout: Readout, truth: Array, rows: int) -> Predictions:
+    if not readout.classifies:
+        return Predictions(truth.mean(1, keepdims=True).repeat(rows, 1))
+    certainties = []
+    for target, answers in zip(readout.targets, truth, strict=True):
+        commonest = _indicators(target, answers).sum(1).argmax()
+        certainties.append(_indicators(target, np.full(rows, commonest)).astype(np.float64))
+    return _likeliest(tuple(certainties))
+
+
+def _indicators(target: Target, answers: Array) -> Array:
+    """(classes, rows)"""
+    return np.asarray(answers == np.arange(len(_classes(target)))[:, None])
+
+
+def _likeliest(probabilities: tuple[Array, ...]) -> Predictions:
+    return Predictions(np.array([p.argmax(0) for p in probabilities], np.float64), probabilities)
+
+
+def _linear(
+    readout: Readout, known: Array, truth: Array, new: Array, progress: Progress
+) -> Predictions:
+    """Least squares, or logistic regression. Inputs are (rows, inputs + 1), ending in 1."""
+    centre = np.append(known[:, :-1].mean(0), 0)
+    known, new = known - centre, new - centre
+    # The bias is all but free. A class without rows would drive a wholly free one to infinity.
+    costs = np.append(np.ones(known.shape[1] - 1), 1e-6)
+    gram = known.T @ known
+    # Keeps columns that repeat one another apart, however large their numbers are.
+    gram += np.diag(gram.diagonal() * 1e-12)
+    if not readout.classifies:
+        weights = np.linalg.solve(gram + np.diag(RIDGE_PENALTY * costs), known.T @ truth.T)
+        return Predictions((new @ weights).T)
+    costs *= LOGISTIC_PENALTY
+    inverse_curvature = np.linalg.inv(gram / 4 + np.diag(costs))
+    found = []
+    for target, answers in zip(readout.targets, truth, strict=True):
+        wanted = _indicators(target, answers)
+        start = np.zeros((len(wanted), len(costs)))
+        weights = _minimum(_logistic_loss(known, wanted, costs), start, inverse_curvature, progress)
+        found.append(Softmax().value(weights @ new.T))
+    return _likeliest(tuple(found))
+
+
+Loss: TypeAlias = Callable[[Array], tuple[float, Array]]  # Its value and its gradient.
+
+
+def _logistic_loss(inputs: Array, wanted: Array, costs: Array) -> Loss:
+    def loss(weights: Array) -> tuple[float, Array]:
+        shares = Softmax().value(weights @ inputs.T)
+        value = (costs * weights**2).sum() / 2 - np.log((shares * wanted).sum(0)).sum()
+        return float(value), (shares - wanted) @ inputs + costs * weights
+
+    return loss
+
+
+def _minimum(loss: Loss, point: Array, inverse_curvature: Array, progress: Progress) -> Array:
+    """L-BFGS. A first guess at the curvature makes it indifferent to the scale of the inputs."""
+    value, gradient = loss(point)
+    memory: deque[tuple[Array, Array]] = deque(maxlen=20)
+    for done in range(most := 500):
+        progress(done / most)
+        step = -_newton_step(gradient, memory, inverse_curvature)
+        while (gain := -float(np.vdot(gradient, step))) > 1e-10 * (1 + value):
+            new_value, new_gradient = loss(point + step)
+            if new_value <= value - 1e-4 * gain:
+                break
+            step /= 2
+        else:
+            break
+        memory.append((step, new_gradient - gradient))
+        point, value, gradient = point + step, new_value, new_gradient
+    return point
+
+
+def _newton_step(gradient: Array, memory: Sequence[tuple[Array, Array]], guess: Array) -> Array:
+    """`memory` holds the latest steps, each with the change of gradient that it brought."""
+    shares = []
+    for step, change in reversed(memory):
+        shares.append(np.vdot(step, gradient) / np.vdot(step, change))
+        gradient = gradient - shares[-1] * change
+    result = gradient @ guess
+    if memory:
+        step, change = memory[-1]
+        result *= np.vdot(step, change) / np.vdot(change, change @ guess)
+    for (step, change), share in zip(memory, reversed(shares), strict=True):
+        result += (share - np.vdot(change, result) / np.vdot(step, change)) * step
+    return np.asarray(result)

@@ -1,0 +1,51 @@
+"""Writes CSV that a spreadsheet can open safely: no text in it becomes a formula."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ..basics import Progress, unwatched
+from ..data.readers.cells import ROWS_A_STEP, Arrow, as_text
+
+# Text that has the guarding apostrophe already gets another, so that one can always be taken off.
+_FORMULA = r"^['\s]*[-+=@]"
+# Signs alone, and amounts such as -1.5e-3, -$1,200 or -12%, are never computed.
+_HARMLESS = r"^\s*([-+]+|[=@]|[-+] ?\p{Sc}?[.,]?\d[\d.,' ]*([eE][-+]?\d+)? ?[\pL\p{Sc}%°]*)\s*$"
+
+
+def write_table(
+    table: Arrow, file: BinaryIO, separator: str = ",", progress: Progress = unwatched
+) -> None:
+    _write_lines([pa.array([name]) for name in table.column_names], file, separator)
+    for start in range(0, len(table), ROWS_A_STEP):
+        progress(start / len(table))
+        _write_lines(table.slice(start, ROWS_A_STEP).columns, file, separator)
+
+
+def write_rows(names: Sequence[str], rows: Iterable[Sequence[Any]], file: BinaryIO) -> None:
+    rows, batch = iter(rows), [names]
+    while batch:
+        columns = zip(*batch, strict=True)
+        _write_lines([pa.array(map(str, cells), pa.string()) for cells in columns], file, ",")
+        batch = list(islice(rows, ROWS_A_STEP))
+
+
+def _write_lines(columns: Sequence[Arrow], file: BinaryIO, separator: str) -> None:
+    # Arrow's own writer puts every text in quotes, and so every number that is kept as written.
+    lines = pc.binary_join_element_wise(*(_cells(each, separator) for each in columns), separator)
+    file.write(b"\n".join(lines.cast(pa.binary()).to_pylist()) + b"\n")
+
+
+def _cells(column: Arrow, separator: str) -> Arrow:
+    cells = as_text(column)
+    if not pa.types.is_string(column.type):
+        return cells
+    formulas = pc.and_not(*(pc.match_substring_regex(cells, p) for p in (_FORMULA, _HARMLESS)))
+    cells = pc.if_else(formulas, pc.binary_join_element_wise("'", cells, ""), cells)
+    # Spreadsheets of some countries cut at semicolons, which could lay a formula bare.
+    unsafe = pc.match_substring_regex(cells, rf'["\r\n\t;{separator}]')
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
+    return pc.if_else(unsafe, quoted, cells)

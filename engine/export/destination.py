@@ -1,0 +1,28 @@
+"""Whether a file may be written, found out before the work that would fill it."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from ..basics import Refusal
+from ..files import replacing
+from ..project.file import SUFFIX
+
+
+class _Rehearsal(Exception):
+    """Leaves `replacing` before it replaces anything."""
+
+
+def check_destination(path: Path, read: Iterable[Path] = ()) -> None:
+    """Refuses a file that cannot be written, or that is one of those `read` under any name."""
+    with suppress(_Rehearsal), replacing(path):
+        raise _Rehearsal
+    for source in read:
+        if path.exists() and source.exists() and path.samefile(source):
+            raise Refusal(f"Writing “{path}” would replace “{source}”, which is being read.")
+
+
+def refuse_project(path: Path) -> None:
+    """For files of other kinds, which must not take a project's place."""
+    if SUFFIX in (path.suffix.lower(), path.resolve().suffix.lower()):
+        raise Refusal(f"“{path.name}” names a Neuroloom project, so choose another name.")

@@ -1,0 +1,153 @@
+"""A new file's own columns, followed by what the model makes of each row.
+
+This module imports Arrow, so the window imports it where it is first needed.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+
+from ..basics import Array, Progress, Refusal, counted, unwatched
+from ..data.preparation import ClassTarget, Target
+from ..data.readers import SUFFIXES, TEXT_SUFFIXES
+from ..data.readers.cells import Arrow
+from ..data.readers.options import AUTOMATIC, ReadOptions
+from ..data.readers.parallel import part_of
+from ..files import replacing
+from ..project.model import Model, Predictions
+from ..project.new_rows import NewRows, read_new_rows
+from .delimited import write_table
+from .destination import check_destination, refuse_project
+
+# Beyond these, the order in which a processor adds up could make a row depend on its neighbours.
+DIGITS = 12
+_OTHER_FORMATS = {*SUFFIXES, ".json"} - {*TEXT_SUFFIXES, ".xlsx"}
+
+
+@dataclass(frozen=True)
+class Predicted:
+    rows: int
+    notes: tuple[str, ...]  # On how the file was read, and on rows that need a second look.
+
+
+def predict_file(
+    model: Model,
+    source: Path,
+    destination: Path | BinaryIO,
+    options: ReadOptions = AUTOMATIC,
+    progress: Progress = unwatched,
+) -> Predicted:
+    """Writes a workbook to a name that ends in .xlsx, tabs to .tsv, and otherwise CSV."""
+    if isinstance(destination, Path):
+        _check(destination, source)
+    new = read_new_rows(model.project.data, source, options, part_of(progress, 0, 0.4))
+    found = model.predictions(new.reading.table, part_of(progress, 0.4, 0.5))
+    remarks = _remarks(model, new, found)
+    table, numbers = _sheet(model, new, found, remarks)
+    _write(table, numbers, destination, part_of(progress, 0.5, 1))
+    notes = list(new.reading.notes)
+    if remarks:
+        first = min(remarks)
+        notes.append(
+            f"See the column “{table.column_names[-1]}” for {counted(len(remarks), 'row')}, such "
+            f"as row {new.written.row_numbers[first]} ({'; '.join(remarks[first])})."
+        )
+    return Predicted(len(table), tuple(notes))
+
+
+def _check(destination: Path, source: Path) -> None:
+    check_destination(destination, [source])
+    refuse_project(destination)
+    if destination.suffix.lower() in _OTHER_FORMATS:
+        raise Refusal(f"Predictions are saved as .csv, .tsv or .xlsx, not as {destination.suffix}.")
+
+
+def _write(
+    table: Arrow, numbers: dict[str, Array], destination: Path | BinaryIO, progress: Progress
+) -> None:
+    if not isinstance(destination, Path):
+        write_table(table, destination, progress=progress)
+        return
+    suffix = destination.suffix.lower()
+    with replacing(destination) as file:
+        if suffix == ".xlsx":
+            from .workbook import write_workbook
+
+            write_workbook(table, numbers, file, progress)
+        else:
+            write_table(table, file, "\t" if suffix in (".tsv", ".tab") else ",", progress)
+
+
+def _remarks(model: Model, new: NewRows, found: Predictions) -> dict[int, list[str]]:
+    preparation = model.project.data.preparation
+    remarks = preparation.surprises(new.reading.table)
+    for source in preparation.sources:
+        for row, text in new.unreadable(source.name):
+            remarks.setdefault(row, []).append(f"{source.name}: “{text}” is not a {source.type}")
+    for row in np.flatnonzero(found.overflowed).tolist():
+        remarks.setdefault(row, []).append("the numbers are too large for the network")
+    return remarks
+
+
+def _sheet(
+    model: Model, new: NewRows, found: Predictions, remarks: dict[int, list[str]]
+) -> tuple[Arrow, dict[str, Array]]:
+    """The whole table, and by name the values of the columns that hold numbers."""
+    added = list(_answer_columns(model, found))
+    if remarks:
+        notes = np.full(new.reading.table.rows, None, object)
+        notes[list(remarks)] = ["; ".join(texts) for texts in remarks.values()]
+        added.append(("note", pa.array(notes, pa.string()), None))
+    # Scripts look for `prediction`, so it is a column of the input that gives way.
+    own = {name: _free(name, {name for name, _, _ in added}, new) for name in new.written.columns}
+    columns = {own[name]: cells for name, cells in new.written.columns.items()}
+    numbers = {own[name]: values for name, values in new.numbers().items()}
+    for name, cells, values in added:
+        while name in columns:
+            name += "_"
+        columns[name] = cells
+        numbers |= {} if values is None else {name: values}
+    return pa.table(columns), numbers
+
+
+def _free(name: str, taken: set[str], new: NewRows) -> str:
+    if name not in taken:
+        return name
+    others = (f"{name} (input{f' {number}' * (number > 1)})" for number in count(1))
+    return next(other for other in others if other not in (*taken, *new.written.columns))
+
+
+def _answer_columns(model: Model, found: Predictions) -> Iterator[tuple[str, Arrow, Array | None]]:
+    targets, lost = model.project.readout.targets, found.overflowed
+
+    def named(stem: str, target: Target) -> str:
+        return stem if len(targets) == 1 else f"{stem}_{target.column}"
+
+    def rounded(name: str, values: Array) -> tuple[str, Arrow, Array]:
+        values = np.where(lost, np.nan, _rounded(values))
+        return name, pa.array(values, from_pandas=True), values
+
+    for target, answers in zip(targets, found.answers, strict=True):
+        if isinstance(target, ClassTarget):
+            chosen = answers.astype(np.intp)
+            numbers = np.where(lost, np.nan, np.take(target.numbers or np.nan, chosen, mode="clip"))
+            labels = pa.array(target.classes).take(pa.array(chosen, mask=lost))
+            yield named("prediction", target), labels, numbers
+        else:
+            yield rounded(named("prediction", target), answers)
+    for target, probabilities in zip(targets, found.probabilities, strict=False):
+        assert isinstance(target, ClassTarget)
+        for label, shares in zip(target.classes, probabilities, strict=True):
+            yield rounded(f"{named('probability', target)}_{label}", shares)
+
+
+def _rounded(values: Array) -> Array:
+    with np.errstate(all="ignore"):
+        # Only up to 10²² is a power of ten exact.
+        scale = 10 ** np.clip(DIGITS - np.ceil(np.log10(np.abs(values))), 0, 22)
+        return np.asarray(np.round(values * scale) / scale)
