@@ -1,0 +1,105 @@
+"""Options that several commands share, and the values that people type for them."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+
+from ...engine.basics import Refusal, counted, listed
+from ...engine.data.readers import Ambiguous, ReadOptions, label_key
+from ...engine.data.readers.options import DecimalMark
+from ...engine.data.table import Table
+from ..text import typed_number
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "none": ""}
+DECIMALS: dict[str, DecimalMark] = {"point": ".", "comma": ",", ".": ".", ",": ","}
+HEADERS = {"yes": True, "no": False}
+DAY_FIRST = {"day-first": True, "month-first": False}
+# For each field of ReadOptions, how to set it.
+REMEDIES = {
+    "sheet": "--sheet NAME",
+    "header": "--header yes or no",
+    "separator": "--separator CHARACTER",
+    "decimal": "--decimal point or comma",
+    "day_first": "--dates day-first or month-first",
+}
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("model", metavar="MODEL", help="a .nloom file, or example:NAME")
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as one JSON value")
+
+
+def add_target(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--target",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="the column to predict, by name or by position from 1; may be repeated",
+    )
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("reading the data (worked out unless given)").add_argument
+    add("--sheet", metavar="NAME", help="the sheet of a workbook")
+    add("--header", choices=HEADERS, help="whether the first row holds the columns' names")
+    add("--separator", type=_separator, metavar="CHARACTER", help="also: tab, space or none")
+    add("--decimal", choices=DECIMALS, metavar="{point,comma}", help="the decimal mark")
+    add("--dates", choices=DAY_FIRST, help="how to read a date such as 01/02/2024")
+
+
+def reading_options(arguments: Namespace) -> ReadOptions:
+    return ReadOptions(
+        sheet=arguments.sheet,
+        header=HEADERS.get(arguments.header),
+        separator=arguments.separator,
+        decimal=DECIMALS.get(arguments.decimal),
+        day_first=DAY_FIRST.get(arguments.dates),
+    )
+
+
+def explained(refusal: Refusal) -> str:
+    if isinstance(refusal, Ambiguous):
+        return f"{str(refusal).removesuffix('.')} ({REMEDIES[refusal.option]})."
+    return str(refusal)
+
+
+def _separator(text: str) -> str:
+    if text.lower() in SEPARATORS:
+        return SEPARATORS[text.lower()]
+    if len(text) != 1 or not text.isascii() or text in '"\r\n':
+        raise ArgumentTypeError(f"“{text}” is not a character such as ; nor tab, space or none")
+    return text
+
+
+def number(text: str, whole: bool = False) -> float:
+    """With a decimal point or comma, or as a percentage."""
+    try:
+        return typed_number(text[:-1]) / 100 if text.endswith("%") else typed_number(text, whole)
+    except Refusal:
+        raise ArgumentTypeError(f"“{text}” is not a number") from None
+
+
+def whole_number(text: str) -> int:
+    if (value := number(text, whole=True)) != math.floor(value):
+        raise ArgumentTypeError(f"“{text}” is not a whole number")
+    return int(value)
+
+
+def columns_named(table: Table, words: Sequence[str]) -> tuple[str, ...]:
+    """A name wins over a position: a column may be called 2."""
+    return tuple(dict.fromkeys(_column_named(table.names, word) for word in words))
+
+
+def _column_named(names: tuple[str, ...], word: str) -> str:
+    alike = [name for name in names if label_key(name) == label_key(word)]
+    if word in names or len(alike) == 1:
+        return word if word in names else alike[0]
+    places = {str(place): name for place, name in enumerate(names, 1)}
+    if word not in places:
+        columns = counted(len(names), "column")
+        raise Refusal(f"There is no column “{word}” among the {columns}: {listed(names, 12)}.")
+    return places[word]

@@ -1,0 +1,35 @@
+"""neuroloom predict"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ...engine.basics import counted, unwatched
+from ...engine.export.destination import check_destination
+from ...engine.export.predictions import predict_file
+from .options import add_model, add_reading, reading_options
+from .output import loaded, note, progress_bar
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_model(parser)
+    parser.add_argument("data", metavar="DATA", type=Path, help="a table with the model's inputs")
+    parser.add_argument(
+        "--out", metavar="FILE", type=Path, help="a .csv, .tsv or .xlsx file; else CSV is printed"
+    )
+    add_reading(parser)
+
+
+def run(arguments: Namespace) -> None:
+    out, options = arguments.out, reading_options(arguments)
+    if out:
+        check_destination(out, [Path(arguments.model)])
+    model = loaded(arguments.model)
+    with progress_bar("Predicting") as progress:
+        # A bar would break into the rows that appear on the same terminal.
+        progress = progress if out or not sys.stdout.isatty() else unwatched
+        done = predict_file(model, arguments.data, out or sys.stdout.buffer, options, progress)
+    sys.stdout.flush()
+    note(*done.notes)
+    if out:
+        print(f"Wrote {counted(done.rows, 'prediction')} to “{out}”.")

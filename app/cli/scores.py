@@ -1,0 +1,73 @@
+"""An assessment, for people and for scripts."""
+
+from typing import Any
+
+from ...engine.analysis.evaluation import Assessment
+from ..text import number, score
+from .output import print_table
+
+TITLES = {"r2": "R²", "rmse": "RMSE", "mae": "MAE", "f1": "F1", "auc": "AUC"}
+MOST_CLASSES_SHOWN = 12
+
+
+def title(metric: str) -> str:
+    return TITLES.get(metric, metric.capitalize())
+
+
+def shown(metric: str, value: float) -> str:
+    return number(value, 4) if metric in ("rmse", "mae", "loss") else score(metric, value)
+
+
+def as_json(assessment: Assessment) -> dict[str, Any]:
+    """The network's metrics at the top; with several targets, as their mean."""
+    has_linear = "linear" in assessment.contenders
+    return {
+        **assessment.overall(),
+        "rows": len(assessment.rows),
+        "method": assessment.method,
+        "source": assessment.source,
+        "linear": assessment.overall("linear") if has_linear else None,
+        "baseline": assessment.overall("baseline"),
+        "targets": [_target_json(assessment, target) for target in range(len(assessment.truth))],
+        "notes": assessment.notes,
+    }
+
+
+def _target_json(assessment: Assessment, target: int) -> dict[str, Any]:
+    found = {"name": assessment.readout.targets[target].column, **assessment.metrics(target=target)}
+    if not (classes := assessment.classes(target)):
+        return found
+    each = assessment.per_class(target=target)._asdict()
+    return found | {
+        "classes": classes,
+        "per_class": {name: values.tolist() for name, values in each.items()},
+        "confusion": assessment.confusion(target=target).tolist(),
+    }
+
+
+def print_assessment(assessment: Assessment) -> None:
+    name = assessment.readout.score_name
+    values = {who: shown(name, assessment.overall(who)[name]) for who in assessment.contenders}
+    headline = values.pop("network")
+    rivals = ", ".join(f"{assessment.title(who).lower()} {value}" for who, value in values.items())
+    print(f"{title(name)} {headline} ({rivals})\n{assessment.source}")
+    for target in range(len(assessment.truth)):
+        _print_metrics(assessment, target)
+
+
+def _print_metrics(assessment: Assessment, target: int) -> None:
+    column, classes = assessment.readout.targets[target].column, assessment.classes(target)
+    found = {who: assessment.metrics(who, target) for who in assessment.contenders}
+    heading = [f"{column} = {classes[1]}" if len(classes) == 2 else column]
+    rows = [[assessment.title(who), *map(shown, of, of.values())] for who, of in found.items()]
+    print()
+    print_table([[*heading, *map(title, found["network"])], *rows], "<>")
+
+
+def print_confusions(assessment: Assessment) -> None:
+    for target in range(len(assessment.truth)):
+        if 0 < len(classes := assessment.classes(target)) <= MOST_CLASSES_SHOWN:
+            counts = zip(classes, assessment.confusion(target=target).tolist(), strict=True)
+            rows = [[label, *(f"{count:,}" for count in row)] for label, row in counts]
+            print()
+            print_table([["Target ↓  Output →", *classes], *rows], "<>")

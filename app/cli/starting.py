@@ -1,0 +1,124 @@
+"""The model that `train` starts from: a saved one or a proposal, changed as the options ask."""
+
+from argparse import Namespace
+from dataclasses import replace
+
+from ...engine.basics import Refusal
+from ...engine.data.dataset import Dataset, Origin
+from ...engine.data.readers import Reading, read_table
+from ...engine.data.recipe import Recipe
+from ...engine.data.survey import survey
+from ...engine.data.table import Table
+from ...engine.kinds import changed
+from ...engine.layers.dense import Dense
+from ...engine.network.edits import configure
+from ...engine.network.graph import Network
+from ...engine.ops.activations import Activation
+from ...engine.project.edits import run_after, with_data, with_network
+from ...engine.project.model import Model, load
+from ...engine.project.new_rows import Misfit, read_for
+from ...engine.project.project import Project
+from ...engine.project.proposal import (
+    assemble,
+    hidden_layers,
+    propose,
+    propose_recipe,
+    proposed_layers,
+)
+from .describe import remarks
+from .options import columns_named, reading_options
+from .output import note, progress_bar
+from .train_options import chosen_recipe, chosen_settings
+
+
+def starting_model(arguments: Namespace) -> Model:
+    if arguments.project is None:
+        if arguments.data is None:
+            raise Refusal("Give a project to train, or a table with --data.")
+        project = _designed(propose(_proposed_data(arguments)), arguments)
+        return Model(project, project.fresh_run())
+    saved = load(arguments.project)
+    before = saved.project
+    data = (_new_data if arguments.data else _own_data)(before.data, arguments)
+    project = _designed(before if data is before.data else with_data(before, data), arguments)
+    if arguments.fresh or data is not before.data or project.network != before.network:
+        return Model(project, project.fresh_run())
+    return Model(project, run_after(saved.run, before, project))
+
+
+def _own_data(data: Dataset, arguments: Namespace) -> Dataset:
+    if not data.table.rows:
+        raise Refusal(f"“{arguments.project}” holds no rows to train on, so give some with --data.")
+    recipe = chosen_recipe(_retargeted(data.recipe, data.table, arguments), data.table, arguments)
+    return data if recipe == data.recipe else data.with_recipe(recipe)
+
+
+def _retargeted(recipe: Recipe, table: Table, arguments: Namespace) -> Recipe:
+    targets = columns_named(table, arguments.target)
+    if targets in ((), recipe.targets):
+        return recipe
+    proposed = propose_recipe(table, targets, arguments.task)
+    return changed(recipe, inputs=proposed.inputs, targets=targets, task=proposed.task)
+
+
+def _new_data(old: Dataset, arguments: Namespace) -> Dataset:
+    """With the project's own inputs and targets. Only its hidden layers suit another table."""
+    try:
+        with progress_bar("Reading") as progress:
+            reading = read_for(old, arguments.data, reading_options(arguments), progress)
+    except Misfit:
+        if not (arguments.target or old.table.rows):
+            raise
+        note("The data has other columns than the project, so inputs and outputs follow the data.")
+        return _proposed_data(arguments)
+    reading = replace(reading, generated_names=old.origin.generated_names)
+    return _prepared(reading, _retargeted(old.recipe, reading.table, arguments), arguments)
+
+
+def _proposed_data(arguments: Namespace) -> Dataset:
+    with progress_bar("Reading") as progress:
+        reading = read_table(arguments.data, reading_options(arguments), progress)
+    table = reading.table
+    recipe = propose_recipe(table, columns_named(table, arguments.target), arguments.task)
+    data = _prepared(reading, recipe, arguments)
+    if not arguments.target:
+        note(f"Predicting “{recipe.targets[0]}”. To predict another column, give --target.")
+    used = {*data.recipe.inputs, *recipe.targets}
+    findings = survey(table, recipe.targets)
+    note(*remarks(each for each in findings if (each.name in used) != bool(each.reason)))
+    return data
+
+
+def _prepared(reading: Reading, recipe: Recipe, arguments: Namespace) -> Dataset:
+    origin = Origin(
+        arguments.data.name, options=reading.options, generated_names=reading.generated_names
+    )
+    recipe = chosen_recipe(recipe, reading.table, arguments)
+    with progress_bar("Preparing") as progress:
+        data = Dataset.of(origin, reading.table, recipe, progress)
+    note(*reading.notes)
+    return data
+
+
+def _designed(project: Project, arguments: Namespace) -> Project:
+    network = project.network
+    if arguments.hidden is not None and not _is_chain(network, arguments.hidden):
+        layers = hidden_layers(arguments.hidden, _usual_activation(project))
+        network = assemble(project.data, layers, project.settings).network
+        activation = project.network.output.activation
+        network = configure(network, network.output.id, activation=activation)
+    for layer in network.hidden if arguments.activation else ():
+        if isinstance(layer, Dense) and type(layer.activation) is not type(arguments.activation):
+            network = configure(network, layer.id, activation=arguments.activation)
+    settings = chosen_settings(project.settings, arguments)
+    return with_network(replace(project, settings=settings), network)
+
+
+def _is_chain(network: Network, sizes: list[int]) -> bool:
+    in_a_row = len(network.working()) == len(network.layers) == len(network.links) + 1
+    return in_a_row and [layer.size for layer in network.hidden] == sizes
+
+
+def _usual_activation(project: Project) -> Activation:
+    layers = (*project.network.hidden, *proposed_layers(project.data))
+    return next(layer.activation for layer in layers if isinstance(layer, Dense))

@@ -1,0 +1,113 @@
+"""neuroloom train"""
+
+import time
+from argparse import Namespace
+from typing import Any
+
+from ...engine.analysis.evaluation import Assessment, assess
+from ...engine.basics import Refusal, counted
+from ...engine.data.splits import Part
+from ...engine.project.edits import with_settings
+from ...engine.project.model import Model
+from . import scores
+from .output import note, print_json, print_table, progress_bar
+from .saving import check_out, keeps_rows
+from .starting import starting_model
+from .train_options import add_arguments
+
+__all__ = ["add_arguments", "run"]
+
+# For a project that sets no limit, because in the window a person stops it.
+USUAL_EPOCHS = 200
+
+
+def run(arguments: Namespace) -> None:
+    if arguments.out:
+        check_out(arguments.out, arguments.data)
+    start = starting_model(arguments)
+    project = start.project
+    with_rows = bool(arguments.out) and keeps_rows(project.data.table, arguments)
+    if project.obstacle:
+        raise Refusal(project.obstacle)
+    note(*project.data.notes(), *(problem.text for problem in project.problems))
+    model, seconds = _trained(start)
+    _warn_of_the_rate(model, start, arguments)
+    assessment = None if arguments.no_assess else _assessment(model)
+    report = _report(model, model.run.epoch - start.run.epoch, seconds, assessment)
+    if arguments.out:
+        (model if with_rows else model.without_rows()).save(arguments.out)
+    if arguments.json:
+        print_json(report)
+        return
+    _print_report(model, report, assessment)
+    if arguments.out:
+        print(f"\nSaved “{arguments.out}”, {'with' if with_rows else 'without'} the rows.")
+
+
+def _trained(start: Model) -> tuple[Model, float]:
+    limited = with_settings(start.project, epochs=start.project.settings.epochs or USUAL_EPOCHS)
+    with progress_bar("Training") as progress:
+        began = time.perf_counter()
+        run = Model(limited, start.run).trained(progress).run
+        return Model(start.project, run), time.perf_counter() - began
+
+
+def _warn_of_the_rate(model: Model, start: Model, arguments: Namespace) -> None:
+    lower = f"--learning-rate {model.project.settings.learning_rate / 10:.3g}"
+    if model.run.ending == "diverged":
+        if arguments.out and arguments.out.exists() and arguments.out.stat().st_size:
+            raise Refusal(
+                f"Training diverged, so “{arguments.out}” is left as it was; try a lower rate, "
+                f"such as {lower}."
+            )
+        note(f"Training diverged. Try a lower rate, such as {lower}.")
+    elif not start.run.trained and not model.run.kept_epoch:
+        note(f"No epoch did better than the starting weights. Try a lower rate, such as {lower}.")
+
+
+def _assessment(model: Model) -> Assessment | None:
+    data = model.project.data
+    if model.run.ending == "diverged" or not (data.recipe.validation or data.count(Part.TEST)):
+        return None
+    try:
+        with progress_bar("Scoring") as progress:
+            assessment = assess(model, progress)
+    except Refusal as refusal:
+        note(str(refusal))
+        return None
+    note(*assessment.notes)
+    return assessment
+
+
+def _report(
+    model: Model, epochs: int, seconds: float, assessment: Assessment | None
+) -> dict[str, Any]:
+    return {
+        "epochs": epochs,
+        "seconds": seconds,
+        "parameters": model.project.network.parameter_count(),
+        "train": None,
+        "validation": None,
+        **model.scores(),
+        "ending": model.run.ending,
+        "kept_epoch": model.run.kept_epoch,
+        "assessment": scores.as_json(assessment) if assessment else None,
+    }
+
+
+def _print_report(model: Model, report: dict[str, Any], assessment: Assessment | None) -> None:
+    if assessment:
+        scores.print_assessment(assessment)
+        print()
+    sizes = "-".join(str(layer.size) for layer in model.project.network.in_order())
+    print(
+        f"Trained {sizes} ({counted(report['parameters'], 'parameter')}) for "
+        f"{counted(report['epochs'], 'epoch')} in {report['seconds']:.2f} s."
+    )
+    print(model.run.outcome(), end="\n\n")
+    rows = [["", "Rows", *map(scores.title, report["train"])]]
+    for part in Part:
+        if found := report.get(part.name.lower()):
+            count = f"{model.project.data.count(part):,}"
+            rows.append([part.name.capitalize(), count, *map(scores.shown, found, found.values())])
+    print_table(rows, "<>")

@@ -1,0 +1,136 @@
+"""The options of `train`, and the changes of recipe and settings that they stand for."""
+
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, get_args
+
+from ...engine.basics import Refusal
+from ...engine.data.recipe import Recipe, Scaling, TaskName
+from ...engine.data.table import Table
+from ...engine.kinds import changed, kind_named, kinds
+from ...engine.ops.activations import Activation
+from ...engine.training.losses import Loss
+from ...engine.training.optimisers import Optimiser
+from ...engine.training.penalties import L1, L2, ElasticNet, NoPenalty, Penalty
+from ...engine.training.settings import Settings
+from .options import add_json, add_reading, add_target, columns_named, number, whole_number
+
+# "-1 to 1" would look like an option.
+SCALINGS: dict[str, Scaling] = {
+    "standard": "standard",
+    "0-to-1": "0 to 1",
+    "minus-1-to-1": "-1 to 1",
+    "none": "none",
+}
+SPLITS = {"random": "random", "time": "time order"}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("project", metavar="PROJECT", nargs="?", help="a .nloom file, or example:NAME")
+    add("--data", type=Path, help="a table to train on")
+    add_target(parser)
+    add("--out", metavar="MODEL", type=Path, help="save the trained model, without the rows")
+    add("--keep-rows", action="store_true", help="save the rows with it, as a whole project")
+    add("--fresh", action="store_true", help="start from fresh weights, not from the saved ones")
+    add("--no-assess", action="store_true", help="skip cross-validation and the linear model")
+    add_json(parser)
+    _add_data(parser.add_argument_group("preparing the data").add_argument)
+    _add_learning(parser.add_argument_group("the network and its training").add_argument)
+    add_reading(parser)
+
+
+def _add_data(add: Callable[..., object]) -> None:
+    add("--task", choices=get_args(TaskName), help="whether the target is a class or a number")
+    add("--ignore", action="append", default=[], metavar="COLUMN", help="leave an input out")
+    add("--include", action="append", default=[], metavar="COLUMN", help="use an ignored column")
+    add("--scaling", choices=SCALINGS, help="how numbers are brought to a common size")
+    add("--validation", type=number, metavar="FRACTION", help="0 trains on every row")
+    add("--test", type=number, metavar="FRACTION", help="rows kept for the final score alone")
+    add("--split", choices=SPLITS, help="hold out rows at random, or the latest")
+
+
+def _add_learning(add: Callable[..., object]) -> None:
+    add("--hidden", type=_sizes, metavar="SIZES", help="hidden layers, as 64,32 or none")
+    add("--activation", **_kind_option(Activation))
+    add("--optimizer", "--optimiser", dest="optimiser", **_kind_option(Optimiser))
+    add("--loss", **_kind_option(Loss))
+    add("--learning-rate", type=number, metavar="RATE", help="the size of each step")
+    add("--batch-size", type=whole_number, metavar="N", help="rows for each step; 0 takes all")
+    add("--epochs", type=_epochs, metavar="N", help="the most passes over the rows")
+    add("--patience", type=whole_number, metavar="N", help="0 turns early stopping off")
+    add("--l1", type=number, metavar="STRENGTH", help="a penalty on the sum of |weights|")
+    add("--l2", type=number, metavar="STRENGTH", help="a penalty on the sum of squared weights")
+    add("--seed", type=whole_number, metavar="N", help="fixes weights, order and a new split")
+
+
+def _kind_option(union: Any) -> dict[str, Any]:
+    def named(text: str) -> Any:
+        try:
+            return kind_named(union, text)
+        except Refusal as refusal:
+            raise ArgumentTypeError(str(refusal).removesuffix(".")) from None
+
+    return {"type": named, "metavar": "NAME", "help": ", ".join(k.key() for k in kinds(union))}
+
+
+def _sizes(text: str) -> list[int]:
+    if text.strip().lower() == "none":
+        return []
+    if not (words := text.replace(",", " ").split()):
+        raise ArgumentTypeError("give sizes such as 64,32, or none")
+    return [whole_number(word) for word in words]
+
+
+def _epochs(text: str) -> int:
+    if (count := whole_number(text)) < 1:
+        raise ArgumentTypeError("it takes at least 1 epoch")
+    return count
+
+
+def _given(**values: Any) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def chosen_recipe(recipe: Recipe, table: Table, arguments: Namespace) -> Recipe:
+    computed = {formula.name for formula in recipe.formulas}
+
+    def named(words: list[str]) -> list[str]:
+        return [word if word in computed else columns_named(table, [word])[0] for word in words]
+
+    ignored = named(arguments.ignore)
+    inputs = dict.fromkeys((*recipe.inputs, *named(arguments.include)))
+    nothing_held_out = arguments.validation == 0 and arguments.test is None
+    changes = _given(
+        inputs=tuple(name for name in inputs if name not in ignored),
+        task=arguments.task,
+        scaling=SCALINGS.get(arguments.scaling),
+        validation=arguments.validation,
+        test=0.0 if nothing_held_out else arguments.test,
+        split=SPLITS.get(arguments.split),
+        split_seed=arguments.seed if arguments.data else None,
+    )
+    return changed(recipe, **changes)
+
+
+def chosen_settings(settings: Settings, arguments: Namespace) -> Settings:
+    names = ("learning_rate", "optimiser", "batch_size", "loss", "seed", "epochs", "patience")
+    changes = _given(**{name: getattr(arguments, name) for name in names})
+    if arguments.l1 is not None or arguments.l2 is not None:
+        changes["penalty"] = _penalty(arguments.l1 or 0.0, arguments.l2 or 0.0)
+    # An optimiser or loss of the project's own kind keeps its settings, such as the momentum.
+    for name in ("optimiser", "loss"):
+        if type(changes.get(name)) is type(getattr(settings, name)):
+            del changes[name]
+    return changed(settings, **changes)
+
+
+def _penalty(l1: float, l2: float) -> Penalty:
+    if l1 < 0 or l2 < 0:
+        raise Refusal("The penalties --l1 and --l2 must be at least 0.")
+    if l1 and l2:
+        return changed(ElasticNet(), strength=l1 + l2, l1_share=l1 / (l1 + l2))
+    if l1 or l2:
+        return changed(L1(), strength=l1) if l1 else changed(L2(), strength=l2)
+    return NoPenalty()
