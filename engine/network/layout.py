@@ -1,24 +1,34 @@
 """Where layers stand on the canvas, in the canvas's units."""
 
 from collections import defaultdict
+from collections.abc import Collection
 
 from msgspec.structs import replace
 
 from ..layers.dense import Layer
 from .graph import Network
 
-COLUMN_PITCH = 170.0
-UNIT_PITCH = 44.0
+COLUMN_PITCH = 140.0
+# Layers that stand closer than this, side by side, cover each other.
+NEAREST_COLUMN = 70.0
+UNIT_PITCH = 46.0
 # A layer with more units than this is drawn as one block.
 MOST_UNITS_DRAWN = 12
-BLOCK_HEIGHT = 150.0
+BLOCK_HEIGHT = 230.0
 # Above and below the units, for a layer's name and buttons.
-MARGIN = 50.0
+MARGIN = 55.0
+
+
+def is_block(layer: Layer) -> bool:
+    return layer.size > MOST_UNITS_DRAWN
+
+
+def body_height(layer: Layer) -> float:
+    return BLOCK_HEIGHT if is_block(layer) else layer.size * UNIT_PITCH
 
 
 def height(layer: Layer) -> float:
-    body = layer.size * UNIT_PITCH if layer.size <= MOST_UNITS_DRAWN else BLOCK_HEIGHT
-    return body + 2 * MARGIN
+    return body_height(layer) + 2 * MARGIN
 
 
 def tidy(network: Network) -> Network:
@@ -54,4 +64,26 @@ def make_room(network: Network, id: int) -> Network:
             x[layer.id] = needed
             pushed.add(layer.id)
     layers = (replace(each, position=(x[each.id], each.position[1])) for each in network.layers)
+    return replace(network, layers=tuple(layers))
+
+
+def step_aside(network: Network, ids: Collection[int]) -> Network:
+    """Moves these layers up or down together, by the least that uncovers all others."""
+    moved = [layer for layer in network.layers if layer.id in ids]
+    barred = [
+        (other.position[1] - layer.position[1], (height(layer) + height(other)) / 2)
+        for layer in moved
+        for other in network.layers
+        if other.id not in ids and abs(other.position[0] - layer.position[0]) < NEAREST_COLUMN
+    ]
+    shifts = [0.0, *(centre + side * reach for centre, reach in barred for side in (1, -1))]
+    shift = next(
+        shift
+        for shift in sorted(shifts, key=abs)
+        if all(abs(shift - centre) > reach - 1 for centre, reach in barred)
+    )
+    layers = (
+        replace(x, position=(x.position[0], x.position[1] + shift)) if x.id in ids else x
+        for x in network.layers
+    )
     return replace(network, layers=tuple(layers))

@@ -1,0 +1,125 @@
+"""Zooming and panning."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QInputDevice,
+    QNativeGestureEvent,
+    QPainter,
+    QPixmapCache,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QFrame, QGraphicsView
+
+from ..document import Document
+from .paint import mixed, pen
+from .scene import Scene
+
+ZOOM_STEP = 1.2
+LEAST_ZOOM, MOST_ZOOM, MOST_FITTED_ZOOM = 0.02, 4.0, 1.35
+MARGIN, FOOTER = 12, 34
+DOT_PITCH = 28
+# Qt's own 10 MB cannot hold the cached items of one large, dense screen.
+CACHE_KILOBYTES = 160_000
+
+
+class Camera(QGraphicsView):
+    """A view that keeps the whole network in sight until the user takes over."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document, self.drawing = document, Scene(document, self)
+        self._fitting = True
+        self.setScene(self.drawing)
+        self.setInteractive(False)  # Gestures handle the mouse, and items only paint.
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        QPixmapCache.setCacheLimit(max(QPixmapCache.cacheLimit(), CACHE_KILOBYTES))
+
+    @property
+    def zoom(self) -> float:
+        return self.transform().m11()
+
+    def zoom_in(self) -> None:
+        self._zoom_about(self.viewport().rect().center(), ZOOM_STEP)
+
+    def zoom_out(self) -> None:
+        self._zoom_about(self.viewport().rect().center(), 1 / ZOOM_STEP)
+
+    def fit(self) -> None:
+        self._fitting = True
+        room = self.viewport().rect().adjusted(MARGIN, MARGIN, -MARGIN, -FOOTER)
+        bounds = self.drawing.bounds()
+        zoom = min(room.width() / bounds.width(), room.height() / bounds.height())
+        self._set_zoom(min(zoom, MOST_FITTED_ZOOM))
+        self.pin(bounds.center(), room.center())
+
+    def keep_fitted(self) -> None:
+        if self._fitting:
+            self.fit()
+
+    def pan(self, by: QPoint) -> None:
+        self._fitting = False
+        self._scroll(by)
+
+    def pin(self, point: QPointF, at: QPoint) -> None:
+        """Scrolls a point of the scene to a place in the viewport."""
+        self._scroll(at - self.mapFromScene(point))
+
+    def _scroll(self, by: QPoint) -> None:
+        for bar, step in ((self.horizontalScrollBar(), by.x()), (self.verticalScrollBar(), by.y())):
+            bar.setValue(bar.value() - step)
+
+    def _set_zoom(self, zoom: float) -> None:
+        zoom = min(max(zoom, LEAST_ZOOM), MOST_ZOOM)
+        self.setTransform(QTransform.fromScale(zoom, zoom))
+        self.resetCachedContent()
+
+    def _zoom_about(self, at: QPoint, factor: float) -> None:
+        self._fitting, point = False, self.mapToScene(at)
+        self.drawing.wiring.hurry(list(self.drawing.wiring.links.values()))
+        self._set_zoom(self.zoom * factor)
+        self.pin(point, at)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if _from_trackpad(event) and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            pixels = event.pixelDelta()
+            self.pan(event.angleDelta() / 3 if pixels.isNull() else pixels)
+        else:
+            notches = event.angleDelta().y() / 120
+            self._zoom_about(event.position().toPoint(), ZOOM_STEP**notches)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self._zoom_about(event.position().toPoint(), 1 + event.value())
+            return True
+        return super().viewportEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.keep_fitted()
+
+    def drawBackground(self, painter: QPainter, area: QRectF | QRect) -> None:
+        theme, pitch = self.document.theme, DOT_PITCH
+        painter.fillRect(area, QColor(theme.surface))
+        while pitch * self.zoom < 20:
+            pitch *= 2
+        xs = range(int(area.left() // pitch) * pitch, int(area.right()) + pitch, pitch)
+        ys = range(int(area.top() // pitch) * pitch, int(area.bottom()) + pitch, pitch)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(pen(mixed(theme.surface, theme.border, 0.8), 1.6 / self.zoom))
+        painter.drawPoints([QPointF(x, y) for x in xs for y in ys])
+
+
+def _from_trackpad(event: QWheelEvent) -> bool:
+    pad = event.deviceType() == QInputDevice.DeviceType.TouchPad and not event.pixelDelta().isNull()
+    return pad or event.phase() != Qt.ScrollPhase.NoScrollPhase or event.angleDelta().x() != 0

@@ -1,0 +1,213 @@
+"""What menus, shortcuts and gestures do to the drawn network."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+import msgspec
+from msgspec.structs import replace
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from ...engine.basics import Refusal
+from ...engine.layers.dense import Layer
+from ...engine.network import edits, layout
+from ...engine.network.edits import Point
+from ...engine.network.graph import Ends, Link, Mask, Network, Wire
+from ..document import Document, Selection
+
+MIME_TYPE = "application/x-neuroloom-layers"
+
+
+def select_all(document: Document) -> None:
+    document.select(Selection(frozenset(layer.id for layer in document.project.network.layers)))
+
+
+def select_next(document: Document, step: int, adding: bool) -> None:
+    """The layer to the right of the selection, or for a step of −1 the one to its left."""
+    layers = sorted(document.project.network.layers, key=lambda layer: layer.position)[::step]
+    ids, selected = [layer.id for layer in layers], document.selection.layers
+    following = ids[(max(map(ids.index, selected), default=-1) + 1) % len(ids)]
+    document.select(Selection((selected if adding else frozenset()) | {following}))
+
+
+def delete(document: Document) -> None:
+    ids, links = _editable(document), document.selection.links
+    if not ids and not links:
+        document.refuse("Select a layer or a link to delete.")
+        return
+    document.edit_network("Delete", lambda n: edits.remove_layers(edits.disconnect(n, links), ids))
+
+
+def copy(document: Document) -> bool:
+    try:
+        piece = edits.copy(document.project.network, document.selection.layers)
+    except Refusal as refusal:
+        document.refuse(refusal)
+        return False
+    content = QMimeData()
+    content.setData(MIME_TYPE, msgspec.json.encode(piece))
+    QGuiApplication.clipboard().setMimeData(content)
+    return True
+
+
+def cut(document: Document) -> None:
+    if copy(document):
+        delete(document)
+
+
+def paste(document: Document) -> None:
+    _add(document, "Paste", lambda network: edits.paste(network, _on_clipboard(), (0, 0)))
+
+
+def grow(document: Document, by: int) -> None:
+    if ids := _editable(document):
+        resize(document, ids, by)
+    else:
+        document.refuse("Select a hidden layer to change its number of units.")
+
+
+def resize(document: Document, ids: list[int], by: int) -> None:
+    def resized(network: Network) -> Network:
+        for id in ids:
+            network = edits.resize(network, id, network.layer(id).size + by)
+        return network
+
+    document.edit_network("Add a unit" if by > 0 else "Remove a unit", resized)
+
+
+def tidy(document: Document) -> None:
+    document.edit_network("Tidy layout", layout.tidy)
+
+
+def connect(document: Document, source: int, target: int) -> None:
+    if document.edit_network("Link layers", lambda n: edits.connect(n, source, target)):
+        document.select(Selection(links=frozenset({(source, target)})))
+
+
+def connect_selected(document: Document) -> None:
+    layers = _selected(document)
+    if len(layers) == 2:
+        connect(document, layers[0].id, layers[1].id)
+    else:
+        document.refuse("Select two layers to link them.")
+
+
+def cut_wire(document: Document, ends: Ends, wire: Wire) -> None:
+    document.edit_network("Cut wire", lambda n: edits.set_wire(n, ends, wire, present=False))
+
+
+def restore_wires(document: Document, link: Link) -> None:
+    whole = replace(link, present=Mask(True))
+    document.edit_network("Restore wires", lambda network: edits.with_link(network, whole))
+
+
+def add_layer(document: Document, layer: Layer) -> None:
+    """Into the selected link, else after the selected layer, else just before the output."""
+    network = document.project.network
+    givers = [each for each in _selected(document) if each.gives_links]
+    if document.selection.links:
+        insert_layer(document, layer, min(document.selection.links))
+    elif givers and (leaving := network.leaving(givers[-1].id)):
+        insert_layer(document, layer, _shortest(network, leaving))
+    elif givers:
+        _append_layer(document, layer, givers[-1])
+    elif arriving := network.arriving(network.output.id):
+        insert_layer(document, layer, _shortest(network, arriving))
+    else:
+        _bridge_to_output(document, layer)
+
+
+def place_layer(document: Document, layer: Layer, position: Point) -> None:
+    _add(document, "Add layer", lambda n: edits.add_layer(n, replace(layer, position=position)))
+
+
+def insert_layer(document: Document, layer: Layer, ends: Ends) -> None:
+    placed = replace(layer, position=_place_in(document.project.network, ends))
+    _add(document, "Insert layer", lambda network: edits.insert_layer(network, placed, ends))
+
+
+def splice(document: Document, id: int, ends: Ends) -> None:
+    """Puts a layer that has no links yet in the place of a link."""
+
+    def spliced(network: Network) -> Network:
+        network = edits.move(edits.disconnect(network, [ends]), {id: _place_in(network, ends)})
+        network = edits.connect(edits.connect(network, ends[0], id), id, ends[1])
+        return layout.step_aside(layout.make_room(network, id), [id])
+
+    document.edit_network("Insert layer", spliced)
+
+
+def _append_layer(document: Document, layer: Layer, giver: Layer) -> None:
+    def appended(network: Network) -> Network:
+        network = edits.add_layer(network, replace(layer, position=giver.position))
+        id = network.layers[-1].id
+        return layout.make_room(edits.connect(network, giver.id, id), id)
+
+    _add(document, "Add layer", appended)
+
+
+def _bridge_to_output(document: Document, layer: Layer) -> None:
+    """Nothing reaches the output, so the new layer joins it to the furthest that is fed."""
+    network = document.project.network
+    fed = network.downstream(network.input.id)
+    ends = max(fed, key=lambda id: network.layer(id).position), network.output.id
+    insert_layer(document, layer, ends)
+
+
+def _add(document: Document, label: str, change: Callable[[Network], Network]) -> None:
+    """Makes an edit that adds layers, keeps them clear of the others, and selects them."""
+    count = len(document.project.network.layers)
+
+    def added(network: Network) -> frozenset[int]:
+        return frozenset(layer.id for layer in network.layers[count:])
+
+    def placed(network: Network) -> Network:
+        network = change(network)
+        return layout.step_aside(network, added(network))
+
+    if document.edit_network(label, placed):
+        document.select(Selection(added(document.project.network)))
+
+
+def _place_in(network: Network, ends: Ends) -> Point:
+    (left, start), (right, end) = (network.layer(id).position for id in ends)
+    return (left + right) / 2, (start + end) / 2
+
+
+def _shortest(network: Network, links: list[Link]) -> Ends:
+    """The link of the main chain, rather than one that skips."""
+
+    def length(ends: Ends) -> float:
+        return abs(network.layer(ends[1]).position[0] - network.layer(ends[0]).position[0])
+
+    return min((link.ends for link in links), key=length)
+
+
+def _selected(document: Document) -> list[Layer]:
+    """From left to right."""
+    layers = map(document.project.network.layer, document.selection.layers)
+    return sorted(layers, key=lambda layer: layer.position)
+
+
+def _editable(document: Document) -> list[int]:
+    """The selected hidden layers; failing those the others, so that the engine says why not."""
+    layers = _selected(document)
+    return [each.id for each in [x for x in layers if not x.follows_data] or layers]
+
+
+def _on_clipboard() -> Network:
+    content = QGuiApplication.clipboard().mimeData()
+    if content and content.hasFormat(MIME_TYPE):
+        with suppress(ValueError, msgspec.DecodeError, KeyError):
+            piece = msgspec.json.decode(content.data(MIME_TYPE).data(), type=Network)
+            if _is_whole(piece):
+                return piece
+    raise Refusal("The clipboard holds no layers. Select one and copy it first.")
+
+
+def _is_whole(piece: Network) -> bool:
+    """Any program can write to the clipboard. A name that leads nowhere raises a KeyError."""
+    for link in edits.checked(piece).links:
+        piece.trainable(link)
+    distinct = all(len(set(layer.units)) == layer.size for layer in piece.layers)
+    return distinct and len({layer.id for layer in piece.layers}) == len(piece.layers) > 0

@@ -1,0 +1,133 @@
+"""What changes on a layer as it learns: each neuron's picture, and its bias."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
+
+from ...engine.analysis.maps import Maps
+from ...engine.basics import Array
+from ...engine.data.preparation import ClassTarget
+from ...engine.layers.dense import Dense, Layer, Output
+from ...engine.project.project import Project
+from ..theme import Theme, image, packed, rgb
+from .shape import Shape
+
+SIDE = 48  # A picture's width and height, in its own pixels.
+SIGNED = -1  # In place of a class: the unit is drawn on the scale from negative to positive.
+
+
+class Faces(QGraphicsRectItem):
+    """Lies behind its layer's card, and shows through the card's rounded holes."""
+
+    def __init__(self, card: QGraphicsItem) -> None:
+        super().__init__(card)
+        self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemStacksBehindParent)
+        self._picture = QImage()
+        self._bars: tuple[list[QRectF], list[QRectF]] = [], []
+
+    def arrange(self, shape: Shape, theme: Theme) -> None:
+        self._shape, self._theme = shape, theme
+        self.setRect(shape.card.adjusted(4, 4, -4, -4))
+        self.update()
+
+    def show_picture(self, picture: QImage) -> None:
+        """The units' pictures, one below the other."""
+        self._picture = picture
+        self.update()
+
+    def show_biases(self, biases: Array) -> None:
+        # A block's many biases are small; it shows how they compare.
+        reach = max(float(np.abs(biases).max()), 0.05) if self._shape.is_block else 1.5
+        shares = np.tanh(biases[self._shape.shown] / reach).tolist()
+        self._bars = [], []
+        for track, share in zip(self._shape.biases, shares, strict=True):
+            left, top, width, height = track.x(), track.y(), track.width() / 2, track.height()
+            bar = QRectF(left + width * (1 + min(share, 0)), top, width * abs(share), height)
+            self._bars[share > 0].append(bar)
+        self.update()
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        theme, shape = self._theme, self._shape
+        painter.fillRect(self.rect(), QColor(theme.border))
+        if not shape.is_block:
+            for row, unit in enumerate(shape.units[: self._picture.height() // SIDE]):
+                painter.drawImage(unit, self._picture, QRectF(0, row * SIDE, SIDE, SIDE))
+        painter.setPen(Qt.PenStyle.NoPen)
+        for bars, colour in zip(self._bars, (theme.negative, theme.positive), strict=True):
+            if bars:
+                painter.setBrush(QColor(colour))
+                painter.drawRects(bars)
+
+
+def picture(layer: Layer, maps: Maps | None, project: Project, theme: Theme) -> QImage:
+    """The responses of a layer's units, one below the other; null if there are none."""
+    if maps is None or layer.id not in maps.units:
+        return QImage()
+    values, classes = _sampled(maps.units[layer.id]), [SIGNED] * layer.size
+    if isinstance(layer, Output) and project.readout.classifies:
+        no = project.readout.no
+        values, classes = (values - no) * (2 / (1 - no)) - 1, _classes(project)
+    else:
+        values = values / _reach(layer, values)
+    values = np.clip(values, -1, 1)
+    if maps.plane.is_line:
+        values = _curves(values, np.array(classes) == SIGNED)
+    starts = np.arange(layer.size, dtype=np.float32)[:, None, None] * 255 + 127.5
+    pixels = _colours(theme, tuple(classes)).take((values * 127 + starts).astype(np.intp))
+    return image(pixels.reshape(-1, SIDE))
+
+
+def _sampled(values: Array) -> Array:
+    """(units, rows, columns) at the size of a picture, with the top row first."""
+    rows, columns = values.shape[1:]
+    return values.take(_evenly(rows)[::-1] if rows > 1 else [0], 1).take(_evenly(columns), 2)
+
+
+@lru_cache
+def _evenly(count: int) -> Array:
+    return (np.arange(SIDE) * 2 + 1) * count // (2 * SIDE)
+
+
+def _reach(layer: Layer, values: Array) -> Array | float:
+    if isinstance(layer, Dense) and layer.activation.bounds:
+        return max(map(abs, layer.activation.bounds))
+    return np.asarray(np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1e-12))
+
+
+def _classes(project: Project) -> list[int]:
+    """The class of each output unit. A unit that two classes share runs between their colours."""
+    classes: list[int] = []
+    for target, span in zip(project.readout.targets, project.readout.spans, strict=True):
+        assert isinstance(target, ClassTarget)
+        classes += range(len(target.classes)) if span.stop - span.start > 1 else [SIGNED]
+    return classes
+
+
+@lru_cache(maxsize=32)
+def _colours(theme: Theme, classes: tuple[int, ...]) -> Array:
+    """255 colours for each unit, end to end."""
+    zero = rgb(QColor(theme.zero))
+    return np.concatenate(
+        [
+            theme.scale
+            if each == SIGNED
+            else packed(np.linspace(zero, rgb(theme.class_colour(each)), 255))
+            for each in classes
+        ]
+    )
+
+
+def _curves(values: Array, signed: Array) -> Array:
+    """(units, 1, SIDE) -> (units, SIDE, SIDE): each response as a line over a tinted area."""
+    signed = signed[:, None, None]
+    curve = values * (0.38 * SIDE)
+    rows = np.linspace(SIDE / 2, -SIDE / 2, SIDE, dtype=np.float32)[:, None]
+    line = np.clip(1.9 - np.abs(rows - curve) / np.hypot(1, np.gradient(curve, axis=2)), 0, 1)
+    area = np.where(signed, rows * (curve - rows) > 0, rows < curve)
+    ink = np.maximum(line, area * 0.3)
+    return np.where(signed, np.where(values < 0, -ink, ink), 2 * ink - 1)

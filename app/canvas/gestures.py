@@ -1,0 +1,264 @@
+"""What the mouse does from press to release. Only the release edits, so a drag is one step."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainterPath
+from PySide6.QtWidgets import QApplication
+
+from ...engine.basics import Refusal
+from ...engine.layers.dense import Layer
+from ...engine.network import edits
+from ...engine.network.graph import Ends, Network
+from ..document import Selection
+from . import commands
+from .camera import Camera
+from .layer_item import Light
+from .overlays import Hint
+from .paint import faded, pen
+from .route import Route
+from .scene import EXTENT, OnLink
+
+# In pixels: how near the pointer must come to a wire, and a carried layer to a link.
+WIRE_REACH, DROP_REACH = 5, 14
+SNAP = 6
+
+
+class Gesture:
+    """Points are in the viewport. `clear` comes first at the end, however a gesture ends."""
+
+    cursor = Qt.CursorShape.ArrowCursor
+
+    def __init__(self, view: Camera, hint: Hint, start: QPoint) -> None:
+        self.view, self.hint, self.start = view, hint, start
+        self.scene, self.document = view.drawing, view.document
+        self.origin = view.mapToScene(start)
+        self.dragging = False
+
+    @property
+    def network(self) -> Network:
+        return self.document.project.network
+
+    def move(self, at: QPoint) -> None:
+        self.dragging |= (at - self.start).manhattanLength() >= QApplication.startDragDistance() / 2
+        if self.dragging:
+            self.view.viewport().setCursor(self.cursor)
+            self.drag(at)
+
+    def release(self, at: QPoint) -> None:
+        self.move(at)
+        self.clear()
+        if self.dragging:
+            self.drop(at)
+        else:
+            self.click()
+
+    def drag(self, at: QPoint) -> None:
+        """Shows what a drop here would do."""
+
+    def drop(self, at: QPoint) -> None:
+        """Ends a drag."""
+
+    def click(self) -> None:
+        """Ends a press that never became a drag."""
+
+    def clear(self) -> None:
+        self.scene.light_layers({})
+        self.scene.light_link(None)
+        self.hint.hide()
+
+    def offer_link(self, link: OnLink | None, at: QPoint) -> Ends | None:
+        """Lights the link that a layer would be inserted into."""
+        ends = link.ends if link else None
+        self.scene.light_link(ends)
+        names = [self.network.layer(id).name for id in ends or ()]
+        self.hint.say(f"Insert between {names[0]} and {names[1]}" if names else "", at)
+        return ends
+
+    def link_near(self, at: QPoint) -> OnLink | None:
+        return self.scene.link_at(self.view.mapToScene(at), DROP_REACH / self.view.zoom)
+
+    def objection(self, source: int, target: int) -> str:
+        try:
+            edits.connect(self.network, source, target)
+        except Refusal as refusal:
+            return str(refusal)
+        return ""
+
+
+class Pan(Gesture):
+    cursor = Qt.CursorShape.ClosedHandCursor
+
+    def __init__(
+        self, view: Camera, hint: Hint, start: QPoint, on_click: Callable[[QPoint], None] | None
+    ) -> None:
+        super().__init__(view, hint, start)
+        self._last, self._on_click = start, on_click
+
+    def drag(self, at: QPoint) -> None:
+        self.view.pan(at - self._last)
+        self._last = at
+
+    def click(self) -> None:
+        if self._on_click:
+            self._on_click(self.start)
+
+
+class Select(Gesture):
+    """A click takes the link under the pointer, and a drag the layers that its box touches."""
+
+    cursor = Qt.CursorShape.CrossCursor
+
+    def __init__(self, view: Camera, hint: Hint, start: QPoint, adding: bool) -> None:
+        super().__init__(view, hint, start)
+        self._kept = self.document.selection if adding else Selection()
+        accent = self.document.theme.accent
+        self._box = self.scene.addRect(QRectF(), pen(accent, 1 / view.zoom), faded(accent, 0.08))
+        self._box.setZValue(3)
+
+    def drag(self, at: QPoint) -> None:
+        box = QRectF(self.origin, self.view.mapToScene(at)).normalized()
+        self._box.setRect(box)
+        touched = {
+            id
+            for id, item in self.scene.layers.items()
+            if box.intersects(item.outline.card.translated(item.pos()))
+        }
+        self.document.select(Selection(self._kept.layers | touched, self._kept.links))
+
+    def click(self) -> None:
+        link = self.scene.link_at(self.origin, WIRE_REACH / self.view.zoom)
+        links = self._kept.links ^ {link.ends} if link else self._kept.links
+        self.document.select(Selection(self._kept.layers, links))
+
+    def clear(self) -> None:
+        super().clear()
+        self.scene.removeItem(self._box)
+
+
+class Move(Gesture):
+    """Moves the selected layers. One alone may be dropped on a layer, or if loose on a link."""
+
+    cursor = Qt.CursorShape.ClosedHandCursor
+
+    def __init__(self, view: Camera, hint: Hint, start: QPoint, id: int, adding: bool) -> None:
+        super().__init__(view, hint, start)
+        before = self.document.selection
+        alone = Selection(frozenset({id}))
+        self._id = id
+        self._clicked = Selection(before.layers ^ {id}, before.links) if adding else alone
+        if id not in before.layers:
+            self.document.select(self._clicked)
+        self._homes = {i: self.scene.layers[i].pos() for i in self.document.selection.layers}
+        self._places = self._homes
+        self._target: int | None = None
+        self._link: Ends | None = None
+
+    def drag(self, at: QPoint) -> None:
+        point = self.view.mapToScene(at)
+        shift = self._snapped(point - self.origin)
+        self._places = {id: home + shift for id, home in self._homes.items()}
+        self.scene.place(self._places)
+        if len(self._homes) == 1:
+            self._offer(point, at)
+
+    def _snapped(self, shift: QPointF) -> QPointF:
+        """Lines the held layer up with any other that is nearly level, or nearly above it."""
+        home = self._homes[self._id]
+        place = np.array([(home + shift).x(), (home + shift).y()])
+        others = [x.position for x in self.network.layers if x.id not in self._homes]
+        gaps = np.array([*others, (np.inf, np.inf)]) - place
+        nearest = gaps[np.abs(gaps).argmin(axis=0), [0, 1]]
+        return shift + QPointF(*np.where(np.abs(nearest) < SNAP / self.view.zoom, nearest, 0))
+
+    def _offer(self, point: QPointF, at: QPoint) -> None:
+        under = self.scene.layer_at(point, but=self._id)
+        loose = not self.network.arriving(self._id) and not self.network.leaving(self._id)
+        insertable = loose and not under and not self.network.layer(self._id).follows_data
+        self._link = self.offer_link(self.link_near(at) if insertable else None, at)
+        self._target = under.id if under and not self.objection(self._id, under.id) else None
+        self.scene.light_layers({} if self._target is None else {self._target: Light.CHOSEN})
+        if self._target is not None:
+            self.hint.say(f"Link to {self.network.layer(self._target).name}", at)
+
+    def drop(self, at: QPoint) -> None:
+        if self._target is not None:
+            commands.connect(self.document, self._id, self._target)
+        elif self._link:
+            commands.splice(self.document, self._id, self._link)
+        else:
+            places = {id: _within_reach(place) for id, place in self._places.items()}
+            self.document.edit_network("Move", lambda network: edits.move(network, places))
+
+    def click(self) -> None:
+        self.document.select(self._clicked)
+
+    def clear(self) -> None:
+        super().clear()
+        self.scene.place(self._homes)
+
+
+class Connect(Gesture):
+    cursor = Qt.CursorShape.CrossCursor
+
+    def __init__(self, view: Camera, hint: Hint, start: QPoint, source: int) -> None:
+        super().__init__(view, hint, start)
+        self._source, item = source, self.scene.layers[source]
+        self._port = item.pos() + item.outline.port
+        self._objections = {id: self.objection(source, id) for id in self.scene.layers}
+        self._legal = {id: Light.LEGAL for id, why in self._objections.items() if not why}
+        self._target: int | None = None
+        self._line = self.scene.addPath(QPainterPath())
+        self._line.setZValue(3)
+        self.scene.light_layers(self._legal)
+
+    def drag(self, at: QPoint) -> None:
+        theme, end = self.document.theme, self.view.mapToScene(at)
+        under = self.scene.layer_at(end, but=self._source if self._near_port(end) else None)
+        self._target = target = under.id if under else None
+        objection = "" if target is None else self._objections[target]
+        light = Light.REFUSED if objection else Light.CHOSEN
+        self.scene.light_layers(self._legal | ({} if target is None else {target: light}))
+        self.hint.say(objection, at, problem=True)
+        path = Route((self._port.x(), end.x()), np.array([[self._port.y(), end.y()]])).paths[0]
+        path.addEllipse(end, 2, 2)
+        style = Qt.PenStyle.DashLine if target is None else Qt.PenStyle.SolidLine
+        self._line.setPath(path)
+        self._line.setPen(pen(theme.warning if objection else theme.accent, 2.5, style))
+
+    def _near_port(self, point: QPointF) -> bool:
+        return (point - self._port).manhattanLength() < 20
+
+    def drop(self, at: QPoint) -> None:
+        if self._target is not None:
+            commands.connect(self.document, self._source, self._target)
+
+    def clear(self) -> None:
+        super().clear()
+        self.scene.removeItem(self._line)
+
+
+class Carry(Gesture):
+    """A new layer on its way from the palette."""
+
+    def __init__(self, view: Camera, hint: Hint, start: QPoint, layer: Layer) -> None:
+        super().__init__(view, hint, start)
+        self.dragging, self._layer = True, layer
+        self._link: Ends | None = None
+
+    def drag(self, at: QPoint) -> None:
+        self._link = self.offer_link(self.link_near(at), at)
+
+    def drop(self, at: QPoint) -> None:
+        if self._link:
+            commands.insert_layer(self.document, self._layer, self._link)
+        else:
+            place = _within_reach(self.view.mapToScene(at))
+            commands.place_layer(self.document, self._layer, place)
+
+
+def _within_reach(point: QPointF) -> edits.Point:
+    """Well inside what a file can hold, which leaves room for layers that are pushed aside."""
+    x, y = np.clip([point.x(), point.y()], -EXTENT / 2, EXTENT / 2).tolist()
+    return x, y

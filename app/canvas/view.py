@@ -1,0 +1,254 @@
+"""The canvas: it turns the mouse into gestures, and follows the document."""
+
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtGui import QAction, QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
+
+from ...engine.network.graph import Ends
+from ..document import Change, Document, Selection
+from ..text import tip
+from . import commands, hints
+from .camera import Camera
+from .gestures import WIRE_REACH, Carry, Connect, Gesture, Move, Pan, Select
+from .layer_item import summary
+from .menu import menu_for
+from .overlays import Hint, NameEditor, Tally, Tools
+from .palette import CarryEvent, Stage
+from .scene import OnLayer, Spot
+from .shape import Part
+
+ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+STEPS = {Part.PLUS: 1, Part.MINUS: -1}
+ARROWS = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}
+CURSORS = {
+    Part.PORT: Qt.CursorShape.CrossCursor,
+    Part.PLUS: Qt.CursorShape.PointingHandCursor,
+    Part.MINUS: Qt.CursorShape.PointingHandCursor,
+}
+
+
+class Canvas(Camera):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._actions: list[QAction] = []
+        self._gesture: Gesture | None = None
+        self._spot: Spot = None
+        self._pointer = QPoint()
+        # While the pointer stays on + or −, so does the button, and fitting waits.
+        self._stepping = False
+        self._tally, self._editor = Tally(self), NameEditor(document, self)
+        self._hint = Hint(document, self)
+        tools = [
+            ("Zoom out", "mdi6.magnify-minus-outline", self.zoom_out),
+            ("Zoom in", "mdi6.magnify-plus-outline", self.zoom_in),
+            ("Fit to view", "mdi6.fit-to-screen-outline", self.fit),
+            ("Tidy layout", "mdi6.auto-fix", self._tidy),
+        ]
+        self._tools = Tools(tools, self)
+        self.setAccessibleName("Network canvas")
+        self.setMinimumSize(360, 220)
+        self.setAcceptDrops(False)  # Files that are dropped here go on to the window.
+        self.viewport().setAcceptDrops(False)
+        self.viewport().setMouseTracking(True)
+        document.changed.connect(self._follow)
+        self._follow(~Change.OPENED)
+
+    def set_context_actions(self, actions: list[QAction]) -> None:
+        self._actions = actions
+
+    def rename_selected(self) -> None:
+        if len(ids := self.document.selection.layers) != 1:
+            self.document.refuse("Select one layer to rename it.")
+            return
+        item = self.drawing.layers[min(ids)]
+        title = item.pos() + QPointF(0, item.outline.header.top() + 9)
+        if not self.viewport().rect().contains(self.mapFromScene(title)):
+            self.fit()
+        self._editor.open(min(ids), self.mapFromScene(title))
+
+    def layer_point(self, id: int) -> QPoint:
+        item = self.drawing.layers[id]
+        return self.mapFromScene(item.pos() + item.outline.header.center())
+
+    def port_point(self, id: int) -> QPoint:
+        item = self.drawing.layers[id]
+        return self.mapFromScene(item.pos() + item.outline.port)
+
+    def unit_point(self, id: int, index: int) -> QPoint:
+        return self.mapFromScene(self.drawing.unit_area(id, index).center())
+
+    def link_point(self, ends: Ends) -> QPoint:
+        return self.mapFromScene(self.drawing.wiring.links[ends].middle())
+
+    def button_point(self, id: int, by: int) -> QPoint:
+        """Where a layer's + or − is."""
+        return self.mapFromScene(self._button(id, by))
+
+    def _button(self, id: int, by: int) -> QPointF:
+        item = self.drawing.layers[id]
+        return item.pos() + (item.outline.plus if by > 0 else item.outline.minus).center()
+
+    def _tidy(self) -> None:
+        commands.tidy(self.document)
+        self.fit()
+
+    def _follow(self, change: Change) -> None:
+        rebuilt = change & (Change.PROJECT | Change.THEME)
+        if rebuilt:
+            self._cancel_gesture()
+            self._editor.cancel()
+            self._show_spot(None)
+        self.drawing.follow(change)
+        if rebuilt:
+            self._show_corners()
+        if Change.THEME in change:
+            self._tools.dress(self.document.theme)
+            self.resetCachedContent()
+        if Change.OPENED in change:
+            self.fit()
+        elif Change.PROJECT in change and not self._stepping:
+            self.keep_fitted()
+        if Change.RUN in change and self._spot:
+            self._hint.say(hints.reading(self.drawing, self._spot), self._pointer)
+
+    def _show_corners(self) -> None:
+        network = self.document.project.network
+        self._tally.show_count(network.parameter_count(), self.document.theme)
+        layers = (f"{layer.name}: {summary(layer)}" for layer in network.in_order())
+        self.setAccessibleDescription(". ".join(layers))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        tally, tools = self._tally, self._tools
+        tally.move(6, self.height() - tally.height() - 8)
+        tools.move(self.width() - tools.width() - 6, self.height() - tools.height() - 6)
+
+    def _spot_at(self, at: QPoint) -> Spot:
+        return self.drawing.spot_at(self.mapToScene(at), WIRE_REACH / self.zoom)
+
+    def _point_at(self, at: QPoint | None) -> None:
+        """Follows the pointer while no button is down. None is outside the canvas."""
+        spot = None if at is None else self._spot_at(at)
+        if self._stepping and not (isinstance(spot, OnLayer) and spot.part in STEPS):
+            self._stepping, spot = False, None
+            self.keep_fitted()
+        self._pointer = at or self._pointer
+        self._show_spot(spot)
+        self.document.hover(self.drawing.pictured_unit(spot))
+
+    def _show_spot(self, spot: Spot) -> None:
+        self._spot = spot
+        self.drawing.mark(spot)
+        reading = hints.reading(self.drawing, spot)
+        advice = "" if reading else hints.advice(self.drawing, spot)
+        self._hint.say(reading, self._pointer)
+        self.viewport().setToolTip(advice and tip(advice))
+        part = spot.part if isinstance(spot, OnLayer) else Part.BODY
+        self.viewport().setCursor(CURSORS.get(part, Qt.CursorShape.ArrowCursor))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            return
+        self._editor.commit()
+        at = event.position().toPoint()
+        spot = self._spot_at(at)
+        left = event.button() == Qt.MouseButton.LeftButton
+        if left and isinstance(spot, OnLayer) and spot.part in STEPS:
+            self._step(spot.id, STEPS[spot.part])
+            self._point_at(at)
+        else:
+            self._show_spot(None)
+            self._gesture = self._gesture_for(event, spot)
+
+    def _gesture_for(self, event: QMouseEvent, spot: Spot) -> Gesture:
+        start = self, self._hint, event.position().toPoint()
+        adding = bool(event.modifiers() & ADDING)
+        if event.button() != Qt.MouseButton.LeftButton:
+            right = event.button() == Qt.MouseButton.RightButton
+            return Pan(*start, self._open_menu if right else None)
+        if not isinstance(spot, OnLayer):
+            return Select(*start, adding)
+        if spot.part is Part.PORT:
+            return Connect(*start, spot.id)
+        return Move(*start, spot.id, adding)
+
+    def _step(self, id: int, by: int) -> None:
+        self._stepping, place = True, self.button_point(id, by)
+        self.document.select(Selection(frozenset({id})))
+        commands.resize(self.document, [id], by)
+        self.pin(self._button(id, by), place)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._gesture:
+            self._gesture.move(event.position().toPoint())
+        else:
+            self._point_at(event.position().toPoint())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._gesture and not event.buttons():
+            self._finish_gesture(event.position().toPoint())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        spot = self._spot_at(event.position().toPoint())
+        plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers() & ADDING
+        if plain and isinstance(spot, OnLayer) and spot.part in (Part.BODY, Part.UNIT):
+            self._cancel_gesture()
+            self.document.select(Selection(frozenset({spot.id})))
+            self.rename_selected()
+        else:
+            self.mousePressEvent(event)
+
+    def _finish_gesture(self, at: QPoint) -> None:
+        gesture, self._gesture = self._gesture, None
+        self._show_spot(None)
+        if gesture:
+            gesture.release(at)
+        self.viewport().unsetCursor()
+
+    def _cancel_gesture(self) -> None:
+        gesture, self._gesture = self._gesture, None
+        if gesture:
+            gesture.clear()
+            self.viewport().unsetCursor()
+
+    def _receive(self, event: CarryEvent) -> None:
+        self._gesture = self._gesture or Carry(self, self._hint, event.at, event.layer)
+        if event.stage is Stage.OVER:
+            self._gesture.move(event.at)
+        elif event.stage is Stage.DROPPED:
+            self._finish_gesture(event.at)
+            self.setFocus()
+        else:
+            self._cancel_gesture()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, CarryEvent):
+            self._receive(event)
+            return True
+        if event.type() == QEvent.Type.ToolTip:
+            return False  # The viewport shows its own; the scene would look for an item's.
+        if event.type() == QEvent.Type.Wheel:
+            self._editor.commit()
+        if event.type() in (QEvent.Type.Leave, QEvent.Type.Wheel) and not self._gesture:
+            self._point_at(None)
+        return super().viewportEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self._gesture:
+            self._cancel_gesture()
+        elif event.key() == Qt.Key.Key_Escape:
+            self.document.select(Selection())
+        elif event.key() in ARROWS:
+            adding = bool(event.modifiers() & ADDING)
+            commands.select_next(self.document, ARROWS[event.key()], adding)
+        else:
+            event.ignore()
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        # The right button also pans, so its menu waits for a release without a drag.
+        if event.reason() != QContextMenuEvent.Reason.Mouse:
+            menu_for(self.drawing, None, self._actions, self).popup(event.globalPos())
+
+    def _open_menu(self, at: QPoint) -> None:
+        spot = self._spot_at(at)
+        menu_for(self.drawing, spot, self._actions, self).popup(self.viewport().mapToGlobal(at))
+        self.drawing.mark(spot)
