@@ -83,7 +83,9 @@ class LayerItem(QGraphicsRectItem):
             if area.contains(point):
                 return part, 0
         on_card = shape.card.contains(point)
-        if (on_card or self._names.contains(point)) and (row := shape.row_at(point.y())) is not None:
+        if (on_card or self._names.contains(point)) and (
+            row := shape.row_at(point.y())
+        ) is not None:
             return Part.UNIT, int(shape.shown[row])
         return (Part.BODY, 0) if on_card or self._header.contains(point) else None
 
@@ -141,7 +143,8 @@ class LayerItem(QGraphicsRectItem):
         card, holes = QPainterPath(), QPainterPath()
         card.addRoundedRect(shape.card, CORNER, CORNER)
         for unit in shape.units:
-            holes.addRoundedRect(unit, *[min(6.0, unit.height() / 2)] * 2)
+            radius = min(6.0, unit.height() / 2)
+            holes.addRoundedRect(unit, radius, radius)
         rims = QPainterPath(holes)
         for track in [] if shape.is_block else shape.biases:
             holes.addRoundedRect(track, 2, 2)

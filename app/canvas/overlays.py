@@ -24,7 +24,8 @@ class Hint(QLabel):
     """A few words beside the pointer. Unlike a tooltip it comes at once, even during a drag."""
 
     def __init__(self, document: Document, parent: QWidget) -> None:
-        super().__init__(parent, objectName="hint", textFormat=Qt.TextFormat.PlainText)
+        super().__init__(parent, textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName("hint")
         self._document = document
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
@@ -66,7 +67,8 @@ class Tally(QLabel):
     """The number of parameters, and the key to the colours."""
 
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, objectName="parameters", textFormat=Qt.TextFormat.RichText)
+        super().__init__(parent, textFormat=Qt.TextFormat.RichText)
+        self.setObjectName("parameters")
         self.setToolTip(tip(LEGEND))
 
     def show_count(self, count: int, theme: Theme) -> None:
@@ -88,13 +90,16 @@ class Tools(QFrame):
     """A row of buttons, each given as its title, its icon's name and what it does."""
 
     def __init__(self, tools: list[tuple[str, str, Callable[[], None]]], parent: QWidget) -> None:
-        super().__init__(parent, objectName="tools")
+        super().__init__(parent)
+        self.setObjectName("tools")
         self._icons: dict[QToolButton, str] = {}
         row = QHBoxLayout(self)
         row.setContentsMargins(2, 2, 2, 2)
         row.setSpacing(0)
         for title, icon, act in tools:
-            button = QToolButton(toolTip=title, accessibleName=title)
+            button = QToolButton()
+            button.setToolTip(title)
+            button.setAccessibleName(title)
             button.setFixedSize(26, 24)
             button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(act)
@@ -115,7 +120,8 @@ class Tools(QFrame):
 
 class NameEditor(QLineEdit):
     def __init__(self, document: Document, parent: QWidget) -> None:
-        super().__init__(parent, accessibleName="Layer name")
+        super().__init__(parent)
+        self.setAccessibleName("Layer name")
         self._document = document
         self._id: int | None = None
         self.setAlignment(Qt.AlignmentFlag.AlignCenter)

@@ -56,7 +56,8 @@ class CarryEvent(QEvent):
 
 class Palette(QWidget):
     def __init__(self, document: Document) -> None:
-        super().__init__(accessibleName="Layer palette")
+        super().__init__()
+        self.setAccessibleName("Layer palette")
         self._tiles = [Tile(document, preset) for preset in PRESETS]
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
@@ -112,7 +113,10 @@ class Tile(QAbstractButton):
         at = event.position().toPoint()
         if self._pressed is None:
             return
-        if self._ghost or (at - self._pressed).manhattanLength() >= QApplication.startDragDistance():
+        if (
+            self._ghost
+            or (at - self._pressed).manhattanLength() >= QApplication.startDragDistance()
+        ):
             self._carry(at)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

@@ -73,7 +73,12 @@ class Route:
 
 
 def route_between(
-    left: float, starts: Array, right: float, ends: Array, obstacles: Sequence[QRectF], lanes: Sequence[QRectF]
+    left: float,
+    starts: Array,
+    right: float,
+    ends: Array,
+    obstacles: Sequence[QRectF],
+    lanes: Sequence[QRectF],
 ) -> Route:
     """A wire from every start to every end, bundled into a lane around what is in the way."""
     ys = np.stack([np.repeat(starts, len(ends)), np.tile(ends, len(starts))], axis=1)

@@ -73,7 +73,7 @@ class Scene(QGraphicsScene):
         return self.layer_at(point) or self.link_at(point, reach)
 
     def layer_at(self, point: QPointF, but: int | None = None) -> OnLayer | None:
-        for item in reversed(sorted(self.layers.values(), key=LayerItem.zValue)):
+        for item in sorted(reversed(self.layers.values()), key=LayerItem.zValue, reverse=True):
             if item.layer.id != but and (found := item.part_at(point)):
                 return OnLayer(item.layer.id, *found)
         return None

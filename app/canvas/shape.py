@@ -5,6 +5,7 @@ from enum import Enum, auto
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from ...engine.basics import Array
 from ...engine.layers.dense import Layer
 from ...engine.network.layout import COLUMN_PITCH, UNIT_PITCH, body_height, is_block
 
@@ -43,7 +44,7 @@ class Shape:
         self.heights = np.array([unit.center().y() for unit in self.units])
 
     def _lay_out_faces(self, layer: Layer) -> None:
-        self.shown = np.arange(layer.size)
+        self.shown: Array = np.arange(layer.size)
         tops = (self.shown - layer.size / 2) * UNIT_PITCH + (3 if layer.bias else 5)
         self.units = [QRectF(-FACE / 2, top, FACE, FACE) for top in tops]
         bars = [QRectF(unit.left(), unit.bottom() + 2, FACE, 4) for unit in self.units]
