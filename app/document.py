@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Flag, auto
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -72,7 +72,7 @@ class Document(QObject):
         self.selection = Selection()
         self.hovered: tuple[int, int] | None = None  # A layer's id, and a unit's position in it.
         self.viewpoint = Viewpoint()
-        self.path, self._saved = path, model
+        self.path, self.saved = path, model
         self.generation += 1
         self.undo_stack.clear()
         self.changed.emit(~(Change.THEME | Change.MAPS))
@@ -82,13 +82,17 @@ class Document(QObject):
         return Model(self.project, self.run)
 
     @property
+    def title(self) -> str:
+        return (self.path or PurePath(self.project.data.origin.title)).stem
+
+    @property
     def modified(self) -> bool:
-        if self.project is not self._saved.project:
+        if self.project is not self.saved.project:
             return True
-        return self.run is not self._saved.run and (self.run.trained or self._saved.run.trained)
+        return self.run is not self.saved.run and (self.run.trained or self.saved.run.trained)
 
     def mark_saved(self, model: Model, path: Path) -> None:
-        self.path, self._saved = path, model
+        self.path, self.saved = path, model
         self.changed.emit(Change.SAVED)
 
     def edit(

@@ -73,6 +73,12 @@ class Runner(QObject):
     def pause(self) -> None:
         self._set_playing(False)
 
+    def toggle(self) -> None:
+        if self.playing:
+            self.pause()
+        else:
+            self.play()
+
     def step(self) -> None:
         if self._can_train():
             if self.playing:

@@ -1,19 +1,31 @@
 """Dresses Qt's widgets in a theme."""
 
+from dataclasses import asdict
+from string import Template
+
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from .. import resources
 from .theme import Theme
 
 TEXT_PIXELS = 12
 
 
-def dress(application: QApplication, theme: Theme) -> None:
+def dress(theme: Theme) -> None:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    folder = resources.FOLDER / "theme"
+    template = Template((folder / "widgets.qss").read_text(encoding="utf-8"))
+    sheet = template.substitute(asdict(theme), folder=folder.as_posix())
+    if sheet == application.styleSheet():
+        return
     application.setStyle("Fusion")
     font = application.font()
     font.setPixelSize(TEXT_PIXELS)
     application.setFont(font)
     application.setPalette(_palette(theme))
+    application.setStyleSheet(sheet)
 
 
 def _palette(theme: Theme) -> QPalette:

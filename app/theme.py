@@ -1,4 +1,4 @@
-"""Colours and type. Every view takes its colours from here."""
+"""Every view takes its colours from here."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +21,7 @@ class Theme:
     text: str
     muted: str  # Captions, axes and other quiet text.
     accent: str  # What is selected or active. It is on no data scale.
+    wash: str  # A pale accent, behind what is selected.
     warning: str
     # The one scale from negative through zero to positive. Two classes take its two ends.
     negative: str
@@ -74,6 +75,7 @@ LIGHT = Theme(
     text="#1e2330",
     muted="#646b7d",
     accent="#5b47d6",
+    wash="#e9e6fb",
     warning="#c22f3e",
     negative="#ee8a1d",
     zero="#f4f4f2",
@@ -87,6 +89,7 @@ DARK = Theme(
     text="#e7e9ef",
     muted="#9ba2b4",
     accent="#a294ff",
+    wash="#393657",
     warning="#ff7c86",
     negative="#f59b36",
     zero="#2e313a",

@@ -1,7 +1,8 @@
 """A sensible recipe, network and settings for a table that the user brings."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from ..network.edits import chain, numbered
 from ..ops.activations import Activation, Relu, Sigmoid
 from ..training.penalties import L2
 from ..training.settings import Settings
-from .edits import usual_output, with_network
+from .edits import usual_output, with_data, with_network
 from .project import Project
 
 # A smaller table cannot spare rows for a test, and is scored by cross-validation instead.
@@ -89,3 +90,32 @@ def assemble(data: Dataset, hidden: Sequence[Dense], settings: Settings) -> Proj
 
 def propose(data: Dataset) -> Project:
     return assemble(data, proposed_layers(data), proposed_settings(data))
+
+
+@dataclass(frozen=True)
+class Design:
+    """A way to get a network for new data, given the project that is open."""
+
+    title: str
+    help: str
+    build: Callable[[Project, Dataset], Project]
+
+
+def _chain_of(layers: Callable[[Dataset], list[Dense]]) -> Callable[[Project, Dataset], Project]:
+    return lambda project, data: assemble(data, layers(data), proposed_settings(data))
+
+
+DESIGNS = {
+    "proposed": Design(
+        "Proposed", "Layers and settings that suit most tables.", _chain_of(proposed_layers)
+    ),
+    "spss": Design(
+        "SPSS rule",
+        "One sigmoid layer of max(3, (inputs + outputs) / 2) units.",
+        _chain_of(spss_layers),
+    ),
+    "empty": Design(
+        "No hidden layer", "A linear model, to which you add layers.", _chain_of(lambda data: [])
+    ),
+    "kept": Design("Keep mine", "The hidden layers and settings that are open now.", with_data),
+}

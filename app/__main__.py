@@ -1,0 +1,5 @@
+"""`python -m neuroloom.app` does what the `neuroloom` command does."""
+
+from .cli import main
+
+raise SystemExit(main())

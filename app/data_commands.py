@@ -1,0 +1,155 @@
+"""Everything that changes the data: opening, pasting, typing, generating and preparing it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from msgspec import structs
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from ..engine.basics import Progress, Refusal
+from ..engine.data import readers
+from ..engine.data.dataset import Dataset
+from ..engine.data.generated import Generation
+from ..engine.data.readers import Ambiguous, Reading, ReadOptions
+from ..engine.data.readers.options import AUTOMATIC
+from ..engine.kinds import changed
+from ..engine.project.draft import Draft, retyped
+from ..engine.project.edits import with_data
+from ..engine.project.examples import BUNDLED, with_generated
+from ..engine.project.proposal import DESIGNS
+from .dialogs.messages import refusals_told
+from .dialogs.preview import Preview, Read
+from .dialogs.reading_options import settle
+from .dialogs.typed_table import TypedTable
+from .dialogs.waiting import wait_for
+from .document import Document, Notice
+from .runner import Cancelled, Runner
+
+T = TypeVar("T")
+TYPED = "Typed table"
+
+
+class DataCommands:
+    """Each is one step to undo, weights included."""
+
+    def __init__(self, window: QWidget, document: Document, runner: Runner) -> None:
+        self._window, self._document, self._runner = window, document, runner
+
+    def generate(self, pattern: str) -> None:
+        last = self._document.project.data.origin.generation or Generation(pattern)
+        self._use_generation("Change data", changed(last, pattern=pattern))
+
+    def redraw(self) -> None:
+        if last := self._document.project.data.origin.generation:
+            self._use_generation("Draw new points", changed(last, seed=last.seed + 1))
+
+    def open_bundled(self, name: str) -> None:
+        with refusals_told(self._window):
+            self._use(self._wait("Opening…", lambda progress: BUNDLED[name].dataset()), "proposed")
+            self._document.noticed.emit(Notice(f"{BUNDLED[name].title}: {BUNDLED[name].credit}"))
+
+    def open_file(self, path: Path) -> None:
+        with refusals_told(self._window):
+            self._preview(path.name, partial(readers.read_table, path))
+
+    def paste_cells(self) -> None:
+        text = QGuiApplication.clipboard().text()
+        with refusals_told(self._window):
+            if not text.strip():
+                raise Refusal("The clipboard holds no cells. Copy some in a spreadsheet first.")
+            self._preview("Pasted cells", lambda options, _: readers.read_pasted(text, options))
+
+    def type_table(self) -> None:
+        data = self._document.project.data
+        cells = [["x1", "x2", "y"]]
+        if data.origin.title == TYPED:
+            rows = zip(*([c.text(value) for value in c.values] for c in data.table), strict=True)
+            cells = [list(data.table.names), *map(list, rows)]
+        dialog = TypedTable(self._window, cells)
+        # What was typed is not lost to a refusal, or to Cancel in the preview.
+        while dialog.exec():
+            with refusals_told(self._window):
+                read = partial(_read_typed, dialog.grid.texts())
+                self._preview(TYPED, read, ReadOptions(header=True), scaling="none")
+                break
+        dialog.deleteLater()
+
+    def edit_columns(self) -> None:
+        data = self._document.project.data
+        with refusals_told(self._window):
+            draft = self._wait("Looking at the columns…", lambda _: Draft.from_data(data))
+            preview = self._dialog(
+                draft,
+                lambda options, _: retyped(draft.reading, options),
+                data.origin.options,
+                "kept",
+            )
+            preview.without_file()
+            chosen = self._confirmed(preview)
+            if chosen.table is data.table:
+                # The same rows keep their split, and so the weights can stay.
+                same = chosen.recipe == data.recipe
+                chosen = (
+                    data
+                    if same
+                    else self._wait("Preparing…", partial(data.with_recipe, chosen.recipe))
+                )
+            self._use(chosen, preview.design)
+
+    def change_recipe(self, title: str, **changes: Any) -> None:
+        data = self._document.project.data
+        if (recipe := changed(data.recipe, **changes)) != data.recipe:
+            with suppress(Cancelled):
+                prepared = self._wait("Preparing the rows…", partial(data.with_recipe, recipe))
+                self._document.edit(title, lambda project: with_data(project, prepared))
+
+    def _use_generation(self, title: str, generation: Generation) -> None:
+        self._document.edit(title, lambda project: with_generated(project, generation))
+
+    def _wait(self, title: str, work: Callable[[Progress], T]) -> T:
+        return wait_for(self._window, self._runner, title, work)
+
+    def _preview(
+        self, title: str, read: Read, options: ReadOptions = AUTOMATIC, **recipe: Any
+    ) -> None:
+        def first_look(progress: Progress) -> Draft:
+            return Draft.of(title, read(options, progress))
+
+        while True:
+            try:
+                draft = self._wait(f"Reading {title}…", first_look)
+                break
+            except Ambiguous as ambiguity:
+                answer = settle(self._window, ambiguity)
+                options = structs.replace(options, **{ambiguity.option: answer})
+        draft = replace(draft, recipe=changed(draft.recipe, **recipe))
+        preview = self._dialog(draft, read, options, "proposed")
+        self._use(self._confirmed(preview), preview.design)
+
+    def _dialog(self, draft: Draft, read: Read, options: ReadOptions, design: str) -> Preview:
+        return Preview(
+            self._window, self._runner, self._document.theme, draft, read, options, design
+        )
+
+    def _confirmed(self, preview: Preview) -> Dataset:
+        preview.exec()
+        preview.deleteLater()
+        if preview.dataset is None:
+            raise Cancelled
+        return preview.dataset
+
+    def _use(self, data: Dataset, design: str) -> None:
+        self._runner.pause()
+        build = DESIGNS[design].build
+        self._document.edit(
+            "Change data", lambda project: build(project, data), restart=design != "kept"
+        )
+
+
+def _read_typed(cells: list[list[str]], options: ReadOptions, progress: Progress) -> Reading:
+    return readers.read_cells(cells, options)

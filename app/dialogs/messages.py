@@ -1,0 +1,69 @@
+"""Message boxes and file choosers."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from ...engine.basics import Refusal
+from ..runner import Cancelled
+
+Button = QMessageBox.StandardButton
+
+
+def tell(
+    parent: QWidget | None, text: str, buttons: Button = Button.Ok, details: str = ""
+) -> Button:
+    box = QMessageBox(QMessageBox.Icon.Warning, "Neuroloom", "", buttons, parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setDetailedText(details)
+    if Button.Save in buttons:
+        box.setDefaultButton(Button.Save)
+    answer = Button(box.exec())
+    box.deleteLater()
+    return answer
+
+
+@contextmanager
+def refusals_told(parent: QWidget) -> Iterator[None]:
+    """Ends the block on a refusal, which is shown, or when the user cancels."""
+    try:
+        yield
+    except Refusal as refusal:
+        tell(parent, str(refusal))
+    except Cancelled:
+        pass
+
+
+def file_to_open(parent: QWidget, title: str, folder: Path, kinds: Mapping[str, str]) -> Path:
+    """`kinds` maps descriptions to patterns. Raises `Cancelled`."""
+    dialog = QFileDialog(parent, title, str(folder))
+    dialog.setNameFilters(
+        [*(f"{name} ({pattern})" for name, pattern in kinds.items()), "All files (*)"]
+    )
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    return _chosen(dialog)
+
+
+def file_to_write(parent: QWidget, title: str, suggested: Path, kinds: Mapping[str, str]) -> Path:
+    """`kinds` maps descriptions to suffixes. Raises `Cancelled`."""
+    dialog = QFileDialog(parent, title, str(suggested.parent))
+    suffixes = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
+    dialog.setNameFilters(list(suffixes))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    # The dialog adds the suffix itself, so that it asks before the real name is overwritten.
+    dialog.setDefaultSuffix(next(iter(kinds.values())))
+    dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(suffixes[name]))
+    dialog.selectFile(suggested.name)
+    return _chosen(dialog)
+
+
+def _chosen(dialog: QFileDialog) -> Path:
+    accepted, files = dialog.exec(), dialog.selectedFiles()
+    dialog.deleteLater()
+    if not accepted:
+        raise Cancelled
+    return Path(files[0])

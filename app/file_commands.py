@@ -1,0 +1,110 @@
+"""Opening and saving projects, and handing models, weights and predictions on."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from ..engine.basics import Refusal
+from ..engine.data.readers import SUFFIXES
+from ..engine.export import FORMATS, export
+from ..engine.project.file import SUFFIX
+from ..engine.project.model import EXAMPLE_PREFIX, load
+from .data_commands import DataCommands
+from .dialogs.messages import Button, file_to_open, file_to_write, refusals_told, tell
+from .dialogs.waiting import wait_for
+from .document import Document, Notice
+from .runner import Runner
+
+PROJECTS = {"Neuroloom projects": f"*{SUFFIX}"}
+TABLES = {"Tables": " ".join(f"*{suffix}" for suffix in SUFFIXES)}
+
+
+class FileCommands:
+    def __init__(
+        self, window: QWidget, document: Document, runner: Runner, data: DataCommands
+    ) -> None:
+        self._window, self._document, self._runner, self._data = window, document, runner, data
+        self._folder = Path.cwd()
+
+    def open(self, source: str) -> None:
+        """A project, an example or a table."""
+        is_example = source.startswith(EXAMPLE_PREFIX)
+        path = None if is_example else Path(source).absolute()
+        self._folder = path.parent if path else self._folder
+        if path and path.suffix.lower() != SUFFIX:
+            self._data.open_file(path)
+            return
+        with refusals_told(self._window):
+            # It is read first, so that nobody gives up their work for a file that will not open.
+            model = wait_for(self._window, self._runner, "Opening…", lambda _: load(source))
+            before = self._document.saved
+            if self.may_close():
+                if self._document.saved is not before and self._document.path == path:
+                    model = self._document.saved  # It was saved over just now.
+                self._document.open(model, path)
+
+    def choose_project(self) -> None:
+        self._choose("Open a project", PROJECTS | TABLES)
+
+    def choose_data(self) -> None:
+        self._choose("Open data", TABLES)
+
+    def may_close(self) -> bool:
+        if not self._document.modified:
+            return True
+        self._runner.pause()
+        question = f"Save the changes to “{self._document.title}”, with what it has learned?"
+        answer = tell(self._window, question, Button.Save | Button.Discard | Button.Cancel)
+        return self.save() if answer == Button.Save else answer == Button.Discard
+
+    def save(self) -> bool:
+        return self._save(self._document.path)
+
+    def save_as(self) -> bool:
+        return self._save(None)
+
+    def save_model(self) -> None:
+        with refusals_told(self._window):
+            path = self._destination(
+                "Save the model, without its rows", " model", {"Neuroloom model": SUFFIX}
+            )
+            own = self._document.path
+            if own and own.resolve() == path.resolve():
+                raise Refusal(
+                    "That is the project's file, which would lose its rows. Use another name."
+                )
+            model = self._document.model.without_rows()
+            wait_for(self._window, self._runner, "Saving…", lambda _: model.save(path))
+            self._say(f"Saved the model to {path.name}. It holds none of the rows.")
+
+    def export_weights(self) -> None:
+        with refusals_told(self._window):
+            kinds = {each.name: each.suffix for each in FORMATS}
+            path = self._destination("Export weights", " weights", kinds)
+            model = self._document.model
+            wait_for(self._window, self._runner, "Exporting…", lambda _: export(model, path))
+            self._say(f"Exported the weights to {path.name}.")
+
+    def _choose(self, title: str, kinds: dict[str, str]) -> None:
+        with refusals_told(self._window):
+            self.open(str(file_to_open(self._window, title, self._folder, kinds)))
+
+    def _save(self, path: Path | None) -> bool:
+        with refusals_told(self._window):
+            target = path or self._destination(
+                "Save the project", "", {"Neuroloom project": SUFFIX}
+            )
+            model = self._document.model
+            wait_for(self._window, self._runner, "Saving…", lambda _: model.save(target))
+            self._document.mark_saved(model, target)
+            return True
+        return False
+
+    def _destination(self, title: str, ending: str, kinds: dict[str, str]) -> Path:
+        suggested = self._folder / f"{self._document.title}{ending}"
+        path = file_to_write(self._window, title, suggested, kinds)
+        self._folder = path.parent
+        return path
+
+    def _say(self, text: str) -> None:
+        self._document.noticed.emit(Notice(text))

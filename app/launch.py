@@ -1,0 +1,81 @@
+"""Starts the designer, or says what this machine lacks for it."""
+
+import os
+import signal
+import sys
+
+LINUX_LIBRARIES = (
+    "On Debian or Ubuntu:\n"
+    "  sudo apt install libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0 "
+    "libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0\n"
+    "On Fedora:\n"
+    "  sudo dnf install mesa-libEGL mesa-libGL fontconfig dbus-libs libxkbcommon-x11 "
+    "xcb-util-cursor xcb-util-wm xcb-util-keysyms"
+)
+REINSTALL = "Install it again with: python -m pip install --force-reinstall PySide6-Essentials"
+NO_DISPLAY = (
+    "Neuroloom found no display for its window. Start it from a desktop, or connect with ssh -X. "
+    "Its other commands need no display: see neuroloom --help."
+)
+
+
+def launch(source: str | None) -> int:
+    """`source` is a project, an example or a table. Gives the exit status."""
+    try:
+        from PySide6 import QtCore, QtWidgets
+    except ImportError as error:
+        print(f"Qt could not be loaded ({error}). {_remedy()}", file=sys.stderr)
+        return 2
+
+    # Where Qt cannot reach a screen it aborts the process, with no exception to catch.
+    def on_message(kind: QtCore.QtMsgType, context: object, text: str) -> None:
+        if kind == QtCore.QtMsgType.QtFatalMsg:
+            print(_why_no_window(), file=sys.stderr, flush=True)
+            os._exit(2)
+
+    QtCore.qInstallMessageHandler(on_message)
+    application = QtWidgets.QApplication(["neuroloom"])
+    QtCore.qInstallMessageHandler(None)
+    application.setOrganizationName("Neuroloom")
+    application.setApplicationName("Neuroloom")
+    _run(source)
+    return 0
+
+
+def _remedy() -> str:
+    return (
+        f"Qt needs some system libraries. {LINUX_LIBRARIES}"
+        if sys.platform == "linux"
+        else REINSTALL
+    )
+
+
+def _why_no_window() -> str:
+    display = os.environ.get("WAYLAND_DISPLAY") or os.environ.get("DISPLAY")
+    if sys.platform == "linux" and not display:
+        return NO_DISPLAY
+    reach = f"Check that the display {display} can be reached. " if display else ""
+    return f"Neuroloom could not open its window. {reach}{_remedy()}"
+
+
+def _run(source: str | None) -> None:
+    from PySide6.QtCore import QSettings, Qt, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from ..engine.project.examples import FIRST
+    from ..engine.project.model import EXAMPLE_PREFIX, load
+    from .theme import DARK, LIGHT
+    from .window import Window
+
+    remembered = QSettings()
+    system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    theme = DARK if remembered.value("dark", system_is_dark, bool) else LIGHT
+    window = Window(load(EXAMPLE_PREFIX + FIRST), theme)
+    sys.excepthook = lambda kind, error, trace: window.report(error)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window.show()
+    if source:
+        QTimer.singleShot(0, window, lambda: window.parts.files.open(source))
+    QApplication.exec()
+    if window.document.theme is not theme:
+        remembered.setValue("dark", window.document.theme is DARK)

@@ -1,0 +1,90 @@
+"""The left panel's upper part: which data the network learns from."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMenu, QWidget
+
+from ...engine.basics import counted, listed
+from ...engine.data.dataset import Dataset
+from ...engine.data.splits import Part
+from ...engine.project.examples import BUNDLED
+from ..data_commands import DataCommands
+from ..document import Change, Document
+from ..text import tip
+from ..widgets import button, column, holding, label, row
+from .form import Form
+from .generated import GeneratedControls
+from .thumbnails import Thumbnails
+
+
+class DataPanel(QWidget):
+    def __init__(
+        self, document: Document, commands: DataCommands, actions: Mapping[str, QAction]
+    ) -> None:
+        super().__init__()
+        self._document = document
+        self.thumbnails = Thumbnails(document, commands.generate)
+        self.open = button(
+            "Open…",
+            "Opens a table of your own. You can also drop it on the window.",
+            actions["open-data"].trigger,
+        )
+        more = button("More data", "Real data sets, pasted cells, or a table to type in.")
+        menu = QMenu(more)
+        menu.addActions([actions[name] for name in (*BUNDLED, "paste-cells", "type-table")])
+        menu.insertSeparator(actions["paste-cells"])
+        more.setMenu(menu)
+
+        self.generated = GeneratedControls(document)
+        self._title, self._summary = label(look="title"), label(look="quiet", wrap=True)
+        self.columns = button(
+            "Columns…", "The target, the inputs and computed columns.", actions["columns"].trigger
+        )
+        self.form = Form(
+            commands.change_recipe,
+            document.refuse,
+            ("scaling", "validation", "test", "split", "balance"),
+        )
+        self._table = holding(
+            column(self._title, self._summary, self.columns, self.form, spacing=5)
+        )
+        self.setLayout(
+            column(
+                label("DATA", "heading"),
+                self.thumbnails,
+                row(self.open, more, spacing=4),
+                self.generated,
+                self._table,
+            )
+        )
+        document.changed.connect(self._follow)
+        self._follow(Change.PROJECT)
+
+    def _follow(self, change: Change) -> None:
+        if Change.PROJECT not in change:
+            return
+        data = self._document.project.data
+        self.generated.setVisible(data.origin.generation is not None)
+        self._table.setVisible(data.origin.generation is None)
+        title = self._title.fontMetrics().elidedText(
+            data.origin.title, Qt.TextElideMode.ElideMiddle, 205
+        )
+        self._title.setText(title)
+        self._title.setToolTip(tip(f"{data.origin.title}\n{data.origin.credit}".strip()))
+        self._summary.setText(_summary(data))
+        self.form.show_value(data.recipe)
+        self.form.setEnabled(data.table.rows > 0)
+        self.columns.setEnabled(data.table.rows > 0)
+        self.form.editor("balance").setEnabled(data.recipe.task == "classification")
+
+
+def _summary(data: Dataset) -> str:
+    recipe = data.recipe
+    task = f"Predicts {listed(recipe.targets, 2)} from {counted(len(recipe.inputs), 'column')}."
+    if not data.table.rows:
+        return f"{task} This model was saved without its rows."
+    parts = (part for part in (Part.TRAIN, Part.VALIDATION, Part.TEST) if data.count(part))
+    rows = ", ".join(f"{data.count(part):,} {part.name.lower()}" for part in parts)
+    return " ".join([task, f"Rows: {rows}.", *data.notes()])

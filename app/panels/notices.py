@@ -1,0 +1,86 @@
+"""A banner that floats over the canvas and blocks nothing."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QFrame, QWidget
+
+from ...engine.project.edits import with_settings
+from ...engine.training.run import Run
+from ..document import Change, Document, Notice
+from ..widgets import button, label, row
+from .fields import by_ladder
+
+MILLISECONDS_A_LETTER = 70
+
+
+class NoticeBanner(QFrame):
+    def __init__(self, document: Document, over: QWidget) -> None:
+        super().__init__(over)
+        self.setObjectName("notice")
+        self._document, self._over = document, over
+        self._notice: Notice | None = None
+        self._announced: Run | None = None
+        self.text = label(wrap=True)
+        self.remedy = button("", "Does what the message suggests. It can be undone.", self._mend)
+        layout = row(
+            self.text, self.remedy, button("Close", "Hides this message.", self.hide), margin=8
+        )
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+        over.installEventFilter(self)
+        document.noticed.connect(self.announce)
+        document.changed.connect(self._follow)
+
+    def announce(self, notice: Notice) -> None:
+        self._notice = notice
+        self.text.setText(notice.text)
+        self.remedy.setText(notice.remedy[0] if notice.remedy else "")
+        self.remedy.setVisible(bool(notice.remedy))
+        self.setProperty("problem", notice.problem)
+        self.style().polish(self)
+        self._timer.stop()
+        if not notice.remedy:
+            self._timer.start(4000 + MILLISECONDS_A_LETTER * len(notice.text))
+        self._place()
+        self.show()
+        self.raise_()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._place()
+        return False
+
+    def _place(self) -> None:
+        needed = self.fontMetrics().horizontalAdvance(self.text.text()) + 100
+        needed += self.remedy.sizeHint().width() if self._notice and self._notice.remedy else 0
+        width = min(self._over.width() - 24, needed, 760)
+        self.setGeometry((self._over.width() - width) // 2, 10, width, self.heightForWidth(width))
+
+    def _mend(self) -> None:
+        self.hide()
+        if self._notice and self._notice.remedy:
+            self._notice.remedy[1]()
+
+    def _follow(self, change: Change) -> None:
+        run = self._document.run
+        if Change.PROJECT in change or (self._announced and not run.ending):
+            self._announced = None
+            self.hide()
+        if Change.RUN in change and run.ending and run is not self._announced:
+            self._announced = run
+            diverged = run.ending == "diverged"
+            self.announce(Notice(run.outcome(), diverged, self._lower_rate() if diverged else None))
+
+    def _lower_rate(self) -> tuple[str, Callable[[], object]]:
+        rate = by_ladder(self._document.project.settings.learning_rate / 5, -1)
+
+        def restart() -> None:
+            self._document.edit(
+                "Lower the rate", lambda p: with_settings(p, learning_rate=rate), restart=True
+            )
+
+        return f"Start again at rate {rate:g}", restart

@@ -1,0 +1,72 @@
+"""The generated data sets, chosen by their pictures."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
+
+from ...engine.data.generated import PATTERNS, REACH, Generation
+from ..document import Change, Document
+from ..theme import Theme
+from ..widgets import explain
+
+ACROSS = 4
+TILE, PICTURE, SHARPNESS = QSize(50, 42), 36, 2
+
+
+class Thumbnails(QWidget):
+    def __init__(self, document: Document, choose: Callable[[str], object]) -> None:
+        super().__init__()
+        self._document = document
+        self.tiles: dict[str, QToolButton] = {}
+        grid = QGridLayout(self)
+        grid.setSpacing(4)
+        grid.setContentsMargins(0, 0, 0, 0)
+        for index, (name, pattern) in enumerate(PATTERNS.items()):
+            tile = self.tiles[name] = QToolButton()
+            tile.setCheckable(True)
+            tile.setIconSize(QSize(PICTURE, PICTURE))
+            tile.setObjectName("tile")
+            tile.setFixedSize(TILE)
+            answer = f"{pattern.classes} classes" if pattern.classes else "a number to predict"
+            explain(tile, pattern.title, f"{pattern.title}: generated data, {answer}")
+            tile.clicked.connect(partial(self._choose, choose, name))
+            grid.addWidget(tile, *divmod(index, ACROSS))
+        document.changed.connect(self._follow)
+        self._follow(Change.PROJECT | Change.THEME)
+
+    def _choose(self, choose: Callable[[str], object], name: str, checked: bool = False) -> None:
+        choose(name)
+        self._follow(Change.PROJECT)
+
+    def _follow(self, change: Change) -> None:
+        if not change & (Change.PROJECT | Change.THEME):
+            return
+        generation = self._document.project.data.origin.generation
+        for name, tile in self.tiles.items():
+            tile.setChecked(bool(generation and generation.pattern == name))
+            if Change.THEME in change:
+                tile.setIcon(_picture(name, self._document.theme))
+
+
+def _picture(pattern: str, theme: Theme) -> QIcon:
+    *inputs, target = Generation(pattern, rows=220, noise=0.02).table().columns
+    heights = inputs[1].values if len(inputs) == 2 else target.values * REACH * 0.7
+    pixmap = QPixmap(PICTURE * SHARPNESS, PICTURE * SHARPNESS)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    painter = QPainter(pixmap)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.translate(pixmap.width() / 2, pixmap.height() / 2)
+    painter.scale(scale := pixmap.width() / (2.2 * REACH), -scale)
+    radius = 0.5 if len(inputs) == 2 and not target.labels else 0.3
+    for x, y, answer in zip(inputs[0].values, heights, target.values, strict=True):
+        if target.labels:
+            painter.setBrush(theme.class_colour(int(answer)))
+        else:
+            painter.setBrush(theme.signed_colour(1.8 * answer if len(inputs) == 2 else 1))
+        painter.drawEllipse(QPointF(x, y), radius, radius)
+    painter.end()
+    return QIcon(pixmap)

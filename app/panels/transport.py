@@ -1,0 +1,88 @@
+"""The bar along the top: play and its kin, the pace, and the settings that a class turns most."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QFrame, QSlider, QToolButton
+
+from ..document import Change, Document
+from ..live import PACES
+from ..runner import Runner
+from ..widgets import STRETCH, button, column, explain, label, row
+from .form import Form, captioned
+
+
+class Transport(QFrame):
+    def __init__(self, document: Document, runner: Runner, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self.setObjectName("bar")
+        self._document, self._runner = document, runner
+        self.buttons = {name: _round(actions[name]) for name in ("reset", "play", "step", "stop")}
+        self.buttons["play"].setObjectName("play")
+        self.buttons["play"].setFixedSize(42, 42)
+
+        # Fixed sizes keep a label that changes with every frame from laying out the window again.
+        self._epoch_title, self._epoch = label("Epoch", "quiet"), label(look="large")
+        self._epoch_title.setFixedSize(112, 15)
+        self._epoch.setFixedSize(112, 24)
+        self._pace_title = label(look="quiet")
+        self.pace = QSlider(Qt.Orientation.Horizontal)
+        self.pace.setMaximum(len(PACES) - 1)
+        self.pace.setPageStep(1)
+        self.pace.setFixedSize(150, 24)
+        self.pace.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        explain(self.pace, "Pace", "How fast training runs. It never changes what is learned.")
+        self.pace.valueChanged.connect(lambda index: runner.set_pace(PACES[index]))
+
+        names = ("learning_rate", "optimiser", "batch_size", "penalty", "loss")
+        self.form = Form(
+            document.edit_settings, document.refuse, names, across=True, brief=("optimiser", "loss")
+        )
+        more = button(
+            "More…", "Starting weights, seed, when to stop, and more.", actions["settings"].trigger
+        )
+        layout = row(
+            row(*self.buttons.values(), spacing=4),
+            column(self._epoch_title, self._epoch, spacing=0),
+            column(self._pace_title, self.pace, spacing=1),
+            STRETCH,
+            self.form,
+            captioned("", more),
+            spacing=12,
+        )
+        layout.setContentsMargins(12, 4, 12, 8)
+        self.setLayout(layout)
+        document.changed.connect(self._follow)
+        runner.changed.connect(self._show_pace)
+        self._follow(Change.PROJECT | Change.RUN)
+        self._show_pace()
+
+    def _follow(self, change: Change) -> None:
+        settings = self._document.project.settings
+        if Change.PROJECT in change:
+            self.form.show_value(settings)
+            self.buttons["stop"].setVisible(settings.patience > 0)
+        if Change.RUN in change:
+            self._show_epoch()
+
+    def _show_epoch(self) -> None:
+        run, size = self._document.run, self._document.project.settings.batch_size
+        batches = run.row // size if self._runner.pace.by_batch and size else 0
+        self._epoch_title.setText(f"Epoch, batch {batches:,}" if batches else "Epoch")
+        self._epoch.setText(f"{run.epoch:07,}")
+
+    def _show_pace(self) -> None:
+        self.pace.setValue(PACES.index(self._runner.pace))
+        self._pace_title.setText(f"Pace: {self._runner.pace.title}")
+        self._show_epoch()
+
+
+def _round(action: QAction) -> QToolButton:
+    made = QToolButton()
+    made.setIconSize(QSize(24, 24))
+    made.setObjectName("round")
+    made.setDefaultAction(action)
+    made.setAccessibleName(action.iconText())
+    made.setFixedSize(32, 32)
+    return made

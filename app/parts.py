@@ -1,0 +1,31 @@
+"""The parts of a window that actions work on."""
+
+from functools import cached_property
+
+from PySide6.QtWidgets import QWidget
+
+from .canvas.view import Canvas
+from .data_commands import DataCommands
+from .dialogs.settings import SettingsDialog
+from .document import Document
+from .file_commands import FileCommands
+from .panels.views import Views
+from .runner import Runner
+
+
+class Parts:
+    def __init__(self, window: QWidget, document: Document) -> None:
+        self.window, self.document = window, document
+        self.runner = Runner(document)
+        self.data = DataCommands(window, document, self.runner)
+        self.files = FileCommands(window, document, self.runner, self.data)
+        self.canvas = Canvas(document)
+        self.views = Views(document)
+
+    @cached_property
+    def settings(self) -> SettingsDialog:
+        return SettingsDialog(self.document, self.window)
+
+    def show_settings(self) -> None:
+        self.settings.show()
+        self.settings.activateWindow()

@@ -1,0 +1,97 @@
+"""Small pieces from which panels and dialogs are put together."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QDialog,
+    QDialogButtonBox,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from .text import caption, tip
+
+# In a row or column, this takes up the room that is left.
+STRETCH = None
+Piece = QWidget | QLayout | None
+
+
+def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
+    """Never reads its text as markup. `look` is a name in the style sheet."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setObjectName(look)
+    return made
+
+
+def explain(widget: QWidget, name: str, help: str) -> None:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip(help))
+
+
+def button(text: str, help: str, clicked: Callable[[], object] | None = None) -> QPushButton:
+    made = QPushButton(caption(text), autoDefault=False)
+    # A click leaves the focus where it was, so that Space goes on meaning Play.
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    explain(made, text, help)
+    if clicked:
+        made.clicked.connect(lambda: clicked())
+    return made
+
+
+def row(*pieces: Piece, spacing: int = 8, margin: int = 0) -> QBoxLayout:
+    return _filled(QHBoxLayout(), pieces, spacing, margin)
+
+
+def column(*pieces: Piece, spacing: int = 8, margin: int = 0) -> QBoxLayout:
+    return _filled(QVBoxLayout(), pieces, spacing, margin)
+
+
+def _filled(box: QBoxLayout, pieces: tuple[Piece, ...], spacing: int, margin: int) -> QBoxLayout:
+    box.setSpacing(spacing)
+    box.setContentsMargins(margin, margin, margin, margin)
+    for piece in pieces:
+        if piece is STRETCH:
+            box.addStretch(1)
+        elif isinstance(piece, QLayout):
+            box.addLayout(piece)
+        else:
+            box.addWidget(piece)
+    return box
+
+
+def holding(layout: QLayout, look: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setObjectName(look)
+    frame.setLayout(layout)
+    return frame
+
+
+def card(widget: QWidget) -> QFrame:
+    return holding(column(widget, margin=4), "card")
+
+
+def confirm_buttons(dialog: QDialog, verb: str) -> QDialogButtonBox:
+    """Cancel, and a default button that says what it does."""
+    box = QDialogButtonBox(
+        QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
+    )
+    box.button(QDialogButtonBox.StandardButton.Ok).setText(verb)
+    box.button(QDialogButtonBox.StandardButton.Ok).setDefault(True)
+    box.button(QDialogButtonBox.StandardButton.Cancel).setAutoDefault(False)
+    box.accepted.connect(dialog.accept)
+    box.rejected.connect(dialog.reject)
+    return box
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()

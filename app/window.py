@@ -1,0 +1,112 @@
+"""The main window. It only puts the parts together."""
+
+import traceback
+
+from PySide6.QtCore import QMimeData, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QWidget
+
+from ..engine.basics import Refusal
+from ..engine.project.model import Model
+from .canvas.palette import Palette
+from .dialogs.messages import tell
+from .document import Change, Document
+from .menus import Menus
+from .panels.data import DataPanel
+from .panels.inspector import Inspector
+from .panels.notices import NoticeBanner
+from .panels.transport import Transport
+from .parts import Parts
+from .style import dress
+from .theme import LIGHT, Theme
+from .widgets import STRETCH, card, column, holding, label, row
+
+CONTEXT_ACTIONS = ("cut", "copy", "paste", "delete", "rename", "grow", "shrink", "connect", "tidy")
+
+
+class Window(QMainWindow):
+    def __init__(self, model: Model, theme: Theme = LIGHT) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.document = document = Document(model)
+        document.theme = theme
+        dress(theme)
+        self.parts = parts = Parts(self, document)
+        self.commands = actions = Menus(self.menuBar(), parts).actions
+        self.transport = Transport(document, parts.runner, actions)
+        self.data_panel = DataPanel(document, parts.data, actions)
+        self.layer_palette = Palette(document)
+        self.inspector = Inspector(document)
+        canvas_card = card(parts.canvas)
+        self.banner = NoticeBanner(document, canvas_card)
+        parts.canvas.set_context_actions([actions[name] for name in CONTEXT_ACTIONS])
+        parts.canvas.setAcceptDrops(False)
+
+        splitter = QSplitter(handleWidth=6, childrenCollapsible=False)
+        splitter.addWidget(holding(column(canvas_card, self.inspector, spacing=6)))
+        splitter.addWidget(parts.views)
+        splitter.setSizes([6400, 3900])
+        body = row(self._side(), splitter, spacing=0)
+        body.setContentsMargins(0, 6, 6, 6)
+        self.setCentralWidget(holding(column(self.transport, body, spacing=0)))
+        self.resize(1280, 720)
+        parts.canvas.setFocus()
+
+        document.changed.connect(self._follow)
+        parts.runner.failed.connect(self.report)
+        self._follow(Change.PROJECT)
+
+    def _side(self) -> QWidget:
+        layers = label("LAYERS", "heading"), self.layer_palette
+        layout = column(self.data_panel, *layers, STRETCH)
+        layout.setContentsMargins(12, 4, 0, 0)
+        content = holding(layout)
+        content.setFixedWidth(224)
+        side = QScrollArea(widgetResizable=True)
+        side.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        side.setObjectName("side")
+        side.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        side.setWidget(content)
+        side.setFixedWidth(236)
+        return side
+
+    def report(self, error: BaseException) -> None:
+        """For what nobody foresaw. The project stays as it is."""
+        self.parts.runner.pause()
+        if isinstance(error, Refusal):
+            self.document.refuse(error)
+        elif isinstance(error, MemoryError):
+            self.document.refuse("There is not enough memory. Use a smaller batch or network.")
+        else:
+            text = (
+                "Something went wrong in Neuroloom. Your project is still open, and can be saved."
+            )
+            tell(self, text, details="".join(traceback.format_exception(error)))
+
+    def _follow(self, change: Change) -> None:
+        if Change.THEME in change:
+            dress(self.document.theme)
+        if change & (Change.PROJECT | Change.SAVED):
+            self.setWindowTitle(f"{self.document.title}[*] – Neuroloom")
+        if self.isWindowModified() != self.document.modified:
+            self.setWindowModified(self.document.modified)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        event.setAccepted(self.parts.files.may_close())
+        if event.isAccepted():
+            self.parts.runner.close()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if _dropped_file(event.mimeData()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        if path := _dropped_file(event.mimeData()):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+            # Later, or the program that it was dragged from would hang while dialogs are open.
+            QTimer.singleShot(0, self, lambda: self.parts.files.open(path))
+
+
+def _dropped_file(data: QMimeData) -> str:
+    return next((url.toLocalFile() for url in data.urls() if url.isLocalFile()), "")
