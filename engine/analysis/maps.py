@@ -25,6 +25,15 @@ class Maps:
     # nothing reaches the output.
     answer: Array | None
 
+    def answer_at(self, x: float, y: float) -> Array | None:
+        """The answer at the nearest place of the grid; None off the plane."""
+        (left, right), (bottom, top) = self.plane.spans
+        if self.answer is None or not (left <= x <= right and bottom <= y <= top):
+            return None
+        rows, columns = self.plane.shape
+        row = round((y - bottom) / (top - bottom) * (rows - 1))
+        return self.answer[:, row, round((x - left) / (right - left) * (columns - 1))]
+
 
 class Mapper:
     """Draws the maps of one project again and again, as its weights change."""
@@ -32,7 +41,7 @@ class Mapper:
     def __init__(self, project: Project, viewpoint: Viewpoint) -> None:
         self._plane = plane_of(project.data, viewpoint)
         self._readout, self._output = project.readout, project.network.output.id
-        self._target = min(viewpoint.target, len(self._readout.targets) - 1)
+        self._target = viewpoint.target_of(project.data)
         self._program = program = lower_unfinished(project.network)
         self._weights = Parameters(program.shapes, np.float32)
         self._drawn = {

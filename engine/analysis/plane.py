@@ -2,32 +2,41 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
 from ..basics import Array
 from ..data.dataset import Dataset
 from ..data.generated import REACH
-from ..data.preparation import Source
+from ..data.preparation import ClassTarget, Source, Target
 from ..data.readout import Readout
 from ..data.splits import Part
 from ..data.table import Table
+from .scales import Span, around
 
 GRID = 96
 LINE_GRID = 240
 # Wide inputs get a coarser grid, so that a map stays cheap beside training.
 MOST_GRID_VALUES = 1_000_000
 MOST_POINTS = 1500
-Span: TypeAlias = tuple[float, float]
+SLICE = "Slice: the other inputs are held at their usual values"
+PRINCIPAL = "Principal plane: the two directions in which the inputs vary most"
 
 
 @dataclass(frozen=True)
 class Viewpoint:
-    """The user's choice of what the maps show."""
+    """The user's choice of what the maps show. It may outlive the data that it was made for."""
 
     axes: tuple[str, str] | None = None  # Two columns to slice through; None chooses for itself.
     target: int = 0
+
+    def slice_of(self, data: Dataset) -> tuple[str, ...]:
+        """The chosen axes if they are two columns of this data, else none."""
+        return self.axes if self.axes and len({*self.axes} & {*slice_columns(data)}) == 2 else ()
+
+    def target_of(self, data: Dataset) -> int:
+        return min(self.target, len(data.preparation.targets) - 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,11 +45,13 @@ class Plane:
 
     titles: tuple[str, str]
     spans: tuple[Span, Span]  # The grid's first and last x, and y.
-    caption: str  # How the plane lies among the inputs; empty if it is the whole space.
     shape: tuple[int, int]  # Grid rows, from the bottom up, and columns.
     grid: Array  # Coded inputs, (rows × columns, inputs + 1).
     points: Array  # (2, n): training and validation rows, sampled if there are very many.
-    answers: Array  # (n,): their classes' positions, or their numbers.
+    caption: str  # How the plane lies among the inputs; empty if it is the whole space.
+    target: str
+    classes: tuple[str, ...]  # Empty for a number target.
+    answers: Array  # (n,): the points' classes' positions, or their numbers.
     held_out: Array  # (n,): True for validation rows.
     answer_span: Span  # The range of a number target.
 
@@ -49,11 +60,56 @@ class Plane:
         return self.shape[0] == 1
 
 
+class _Sheet(NamedTuple):
+    """The geometry of a `Plane`."""
+
+    titles: tuple[str, str]
+    spans: tuple[Span, Span]
+    shape: tuple[int, int]
+    grid: Array
+    points: Array
+
+
+def has_plane(data: Dataset) -> bool:
+    """No one knows where the inputs of a model without rows lie."""
+    return bool(data.table.rows or data.origin.generation)
+
+
+def classes_of(target: Target) -> tuple[str, ...]:
+    return target.classes if isinstance(target, ClassTarget) else ()
+
+
 def slice_columns(data: Dataset) -> tuple[str, ...]:
     """The columns that a slice can go through; empty if there is only one way to look."""
     sources = _axes_sources(data)
     numbers = tuple(source.name for source in sources if source.type == "number")
-    return numbers if len(sources) > 2 and len(numbers) >= 2 else ()
+    return numbers if has_plane(data) and len(sources) > 2 and len(numbers) >= 2 else ()
+
+
+@lru_cache(maxsize=2)
+def plane_of(data: Dataset, viewpoint: Viewpoint) -> Plane | None:
+    if not has_plane(data):
+        return None
+    rows = _sample(data)
+    table, target = data.table.take(rows), data.preparation.targets[viewpoint.target_of(data)]
+    answers = Readout((target,)).truth(table)[0]
+    axes, caption = _axes(data, viewpoint)
+    sheet = _through_columns(data, table, axes) if axes else _principal(data, table)
+    if len(axes) == 1:
+        sheet = _with_answer_axis(sheet, data, target, answers)
+    held_out = data.parts[rows] == Part.VALIDATION
+    span = (-1.0, 1.0) if data.origin.generation else around(answers, margin=0)
+    return Plane(*sheet, caption, target.column, classes_of(target), answers, held_out, span)
+
+
+def _sample(data: Dataset) -> Array:
+    """The rows to draw. A point that is painted must show, and must not change the others."""
+    rows = np.flatnonzero(data.parts <= Part.VALIDATION)
+    if len(rows) <= MOST_POINTS:
+        return rows
+    made = data.origin.generation.rows if data.origin.generation else len(data.parts)
+    lots = np.random.default_rng(0).random(len(rows))
+    return np.asarray(rows[(lots < MOST_POINTS / min(made, len(rows))) | (rows >= made)])
 
 
 def _axes_sources(data: Dataset) -> tuple[Source, ...]:
@@ -63,44 +119,20 @@ def _axes_sources(data: Dataset) -> tuple[Source, ...]:
     return data.preparation.sources
 
 
-@lru_cache(maxsize=2)
-def plane_of(data: Dataset, viewpoint: Viewpoint) -> Plane | None:
-    """None for a model without rows, of which no one knows where its inputs lie."""
-    if not data.table.rows and not data.origin.generation:
-        return None
-    rows = np.flatnonzero(data.parts <= Part.VALIDATION)
-    if len(rows) > MOST_POINTS:
-        rows = np.sort(np.random.default_rng(0).choice(rows, MOST_POINTS, replace=False))
-    table, targets = data.table.take(rows), data.preparation.targets
-    target = targets[min(viewpoint.target, len(targets) - 1)]
-    answers = Readout((target,)).truth(table)[0]
-    answer_span = (-1.0, 1.0) if data.origin.generation else _span(answers, margin=0)
-
+def _axes(data: Dataset, viewpoint: Viewpoint) -> tuple[tuple[str, ...], str]:
+    """The columns along the axes, none for the principal plane, and the caption."""
     sources = _axes_sources(data)
     if len(sources) <= 2 and all(source.type == "number" for source in sources):
-        axes, caption = tuple(source.name for source in sources), ""
-    elif viewpoint.axes and set(viewpoint.axes) <= set(slice_columns(data)):
-        axes, caption = viewpoint.axes, "Slice: the other inputs are held at their usual values"
-    else:
-        axes, caption = (), "Principal plane: the two directions in which the inputs vary most"
-
-    sheet = _through_columns(data, table, axes) if axes else _principal(data, table)
-    if len(axes) == 1:
-        sheet = _with_answer_axis(sheet, data, target.column, answers)
-    held_out = data.parts[rows] == Part.VALIDATION
-    titles, spans, shape, grid, points = sheet
-    return Plane(titles, spans, caption, shape, grid, points, answers, held_out, answer_span)
-
-
-# The titles, spans, shape, grid and points of a `Plane`.
-_Sheet: TypeAlias = tuple[tuple[str, str], tuple[Span, Span], tuple[int, int], Array, Array]
+        return tuple(source.name for source in sources), ""
+    axes = viewpoint.slice_of(data)
+    return axes, SLICE if axes else PRINCIPAL
 
 
 def _through_columns(data: Dataset, table: Table, axes: tuple[str, ...]) -> _Sheet:
     across, up = axes[0], axes[-1]
     points = np.array([table[across].values, table[up].values])
     fixed = (-1.2 * REACH, 1.2 * REACH)
-    spans = (fixed, fixed) if data.origin.generation else (_span(points[0]), _span(points[1]))
+    spans = (fixed, fixed) if data.origin.generation else (around(points[0]), around(points[1]))
     shape = (1, LINE_GRID) if len(axes) == 1 else _grid_shape(data)
     x, y = _mesh(spans, shape)
     varied = {up: y, across: x}
@@ -108,41 +140,47 @@ def _through_columns(data: Dataset, table: Table, axes: tuple[str, ...]) -> _She
         source.column(varied.get(source.name, np.full(len(x), source.usual)))
         for source in data.preparation.sources
     )
-    return (
-        (across, up),
-        spans,
-        shape,
-        data.preparation.inputs(Table(tuple(columns)), np.float32),
-        points,
-    )
+    grid = data.preparation.inputs(Table(tuple(columns)), np.float32)
+    return _Sheet((across, up), spans, shape, grid, points)
 
 
-def _with_answer_axis(sheet: _Sheet, data: Dataset, target: str, answers: Array) -> _Sheet:
-    titles, spans, shape, grid, points = sheet
-    if data.recipe.task == "classification":
+def _with_answer_axis(sheet: _Sheet, data: Dataset, target: Target, answers: Array) -> _Sheet:
+    if classes := classes_of(target):
         # Points of the classes stand in rows of their own, from 0 up to 1.
-        title, span, heights = "probability", (-0.08, 1.08), answers / max(answers.max(), 1)
+        title, span, heights = "probability", (-0.08, 1.08), answers / max(len(classes) - 1, 1)
     else:
-        span = (-2.0, 2.0) if data.origin.generation else _span(answers)
-        title, heights = target, answers
-    return (titles[0], title), (spans[0], span), shape, grid, np.array([points[0], heights])
+        span = (-2.0, 2.0) if data.origin.generation else around(answers)
+        title, heights = target.column, answers
+    return sheet._replace(
+        titles=(sheet.titles[0], title),
+        spans=(sheet.spans[0], span),
+        points=np.array([sheet.points[0], heights]),
+    )
 
 
 def _principal(data: Dataset, table: Table) -> _Sheet:
     inputs = data.preparation.inputs(table)[:, :-1]
     centre = inputs.mean(axis=0)
-    _, sizes, directions = np.linalg.svd(inputs - centre, full_matrices=False)
-    directions = np.concatenate([directions, np.zeros_like(directions)])[:2]
-    shares = np.append(sizes**2, 0)[:2] / (np.square(sizes).sum() or 1)
+    directions, shares = _widest_directions(inputs - centre)
     points = directions @ (inputs - centre).T
-    spans, shape = (_span(points[0]), _span(points[1])), _grid_shape(data)
+    spans, shape = (around(points[0]), around(points[1])), _grid_shape(data)
     grid = np.ones((shape[0] * shape[1], len(centre) + 1), np.float32)
     with np.errstate(over="ignore"):
         grid[:, :-1] = centre + np.column_stack(_mesh(spans, shape)) @ directions
     first, second = (
         f"direction {i + 1} ({share:.0%} of variance)" for i, share in enumerate(shares)
     )
-    return (first, second), spans, shape, grid, points
+    return _Sheet((first, second), spans, shape, grid, points)
+
+
+def _widest_directions(centred: Array) -> tuple[Array, Array]:
+    """Two directions, the second 0 if there is only one, and their shares of the variance."""
+    scaled = centred / (np.abs(centred).max() or 1)  # Unscaled data could overflow when squared.
+    _, sizes, directions = np.linalg.svd(scaled, full_matrices=False)
+    directions = np.concatenate([directions[:2], np.zeros_like(directions[:1])])[:2]
+    # The sign is the solver's whim, and the picture should not flip between machines.
+    directions *= np.sign(directions[[0, 1], np.abs(directions).argmax(1)])[:, None]
+    return directions, np.append(sizes**2, 0)[:2] / (np.square(sizes).sum() or 1)
 
 
 def _grid_shape(data: Dataset) -> tuple[int, int]:
@@ -153,10 +191,3 @@ def _grid_shape(data: Dataset) -> tuple[int, int]:
 def _mesh(spans: tuple[Span, Span], shape: tuple[int, int]) -> tuple[Array, Array]:
     x, y = np.meshgrid(np.linspace(*spans[0], shape[1]), np.linspace(*spans[1], shape[0]))
     return x.ravel(), y.ravel()
-
-
-def _span(values: Array, margin: float = 0.08) -> Span:
-    known = values[~np.isnan(values)]
-    low, high = (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
-    room = (high - low) * margin if high > low else 1.0
-    return low - room, high + room

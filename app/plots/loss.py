@@ -1,0 +1,120 @@
+"""Loss and score by epoch, for the training and the validation rows."""
+
+import math
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from ...engine.analysis import scales
+from ...engine.basics import Array
+from ...engine.data.splits import Part
+from .. import text
+from ..document import Change, Document
+from .axis import Scale, brief, percent, power_of_ten
+from .chart import Chart
+from .controls import Label, Tabs, describe, switch
+from .epochs import Curves, epoch_scale
+from .legend import Entry, Key, Legend
+from .marks import Flag, Line, Mark
+from .view import View, row
+
+SCORE_TITLES = {"accuracy": "accuracy", "r2": "R²"}
+SCORE_HELPS = {
+    "accuracy": "The share of rows whose class is right.",
+    "r2": "The share of the target's variance that the output explains; 1 is perfect.",
+}
+
+
+class LossView(View):
+    rest = 80
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, "Loss")
+        self.chart = Chart("Learning curves")
+        self.legend = Legend("Losses and scores", 112)
+        self.tabs = Tabs({"Loss": "", "Score": ""})
+        self.log_switch = switch("Log", "A logarithmic axis, on which small losses stay apart.")
+        self._curves, self._help, self._validates = Curves(), "", True
+        header = Label("title", "Learning"), None, self.tabs, self.log_switch
+        self.arrange(header, row(self.chart, self.legend))
+        self.tabs.chosen.connect(self.redraw)
+        self.log_switch.toggled.connect(self.redraw)
+
+    @property
+    def logarithmic(self) -> bool:
+        return self.log_switch.isChecked()
+
+    def set_logarithmic(self, logarithmic: bool) -> None:
+        self.log_switch.setChecked(logarithmic)
+
+    def refresh(self, change: Change) -> None:
+        if Change.PROJECT in change:
+            self._follow_project()
+        self.log_switch.setEnabled(self.tabs.index == 0)
+        self._draw_curves()
+        self._show_readouts()
+
+    @property
+    def _score(self) -> str:
+        return self.document.project.readout.score_name
+
+    @property
+    def _colours(self) -> dict[str, QColor]:
+        """Neither is the colour of a class."""
+        theme = self.document.theme
+        return {"train": QColor(theme.text), "validation": QColor(theme.accent)}
+
+    def _follow_project(self) -> None:
+        project, title = self.document.project, SCORE_TITLES[self._score]
+        loss, (loss_tab, score_tab) = project.settings.loss, self.tabs.buttons
+        formula = f"{loss.title}: {loss.formula}"
+        self._help = f"{formula}\nThe training loss is the mean over an epoch's batches."
+        self._validates = project.data.count(Part.VALIDATION) > 0
+        score_tab.setText(title.capitalize())
+        describe(score_tab, score_tab.text(), SCORE_HELPS[self._score])
+        describe(loss_tab, "Loss", formula)
+        self.chart.setToolTip(text.tip(self._help))
+
+    def _draw_curves(self) -> None:
+        run, theme = self.document.run, self.document.theme
+        measure = "score" if self.tabs.index else "loss"
+        curves = {
+            part: self._curves.of(run.history, f"{part}_{measure}", self.chart.width())
+            for part in self._colours
+        }
+        scale = self._scale(np.concatenate([values for _, values in curves.values()]))
+        marks: list[Mark] = []
+        if run.best:
+            marks.append(Flag(run.best.epoch, f"best: {run.best.epoch:,}", QColor(theme.muted)))
+        for part, (epochs, values) in curves.items():
+            logarithmic = scale.spell is power_of_ten
+            heights = scales.exponents(values, scale.span[0]) if logarithmic else values
+            marks.append(Line(epochs, heights, self._colours[part]))
+        self.chart.frame(epoch_scale(run.history), scale, theme)
+        self.chart.draw(marks, "" if len(run.history) > 1 else "The curves grow as it trains.")
+
+    def _scale(self, values: Array) -> Scale:
+        if self.tabs.index:
+            spell = percent if self._score == "accuracy" else brief
+            return Scale(SCORE_TITLES[self._score], scales.up_to_one(values), spell)
+        if self.logarithmic:
+            return Scale("loss", scales.decades(values), power_of_ten, least_step=1)
+        return Scale("loss", scales.from_zero(values))
+
+    def _show_readouts(self) -> None:
+        entries = []
+        for part, colour in self._colours.items():
+            loss, score = self._reading(f"{part}_loss"), self._reading(f"{part}_score")
+            if part == "train" or self._validates or not math.isnan(loss):
+                entries += [
+                    Entry(part, colour),
+                    Entry("loss", value=text.number(loss)),
+                    Entry(SCORE_TITLES[self._score], value=text.score(self._score, score)),
+                ]
+        self.legend.present(Key(entries), self.document.theme, self._help)
+
+    def _reading(self, column: str) -> float:
+        """For the weights in use, which after early stopping are not the last."""
+        run = self.document.run
+        line = len(run.history) - 1 - (run.epoch - run.kept_epoch)
+        return float(run.history[column][line]) if line >= 0 else math.nan

@@ -1,0 +1,160 @@
+"""What a chart can draw. Each mark takes few calls to paint, as training waits meanwhile."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Protocol
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
+
+from ...engine.analysis.scales import Span
+from ...engine.basics import Array
+from .controls import LEFT, RIGHT, small_font
+
+
+@dataclass(frozen=True)
+class Page:
+    """The spans of a chart, and the pixels that they cover."""
+
+    spans: tuple[Span, Span]
+    width: float
+    height: float
+    ratio: float  # Device pixels to a pixel.
+
+    def pixels(self, x: Array | float, y: Array | float) -> tuple[Array, Array]:
+        """What lies far outside is brought near, as Qt cannot draw to any distance."""
+        (left, right), (bottom, top) = self.spans
+        with np.errstate(over="ignore"):
+            across = np.clip(np.subtract(x, left) / (right - left), -9, 10)
+            down = np.clip(np.subtract(top, y) / (top - bottom), -9, 10)
+        return across * self.width, down * self.height
+
+    def point(self, x: float, y: float) -> QPointF:
+        return QPointF(*map(float, self.pixels(x, y)))
+
+    def values(self, point: QPointF) -> tuple[float, float]:
+        (left, right), (bottom, top) = self.spans
+        across, down = point.x() / self.width, point.y() / self.height
+        return left + across * (right - left), top - down * (top - bottom)
+
+
+class Mark(Protocol):
+    def paint(self, painter: QPainter, page: Page) -> None: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A curve with gaps at NaN, or separate segments if `connect` is "pairs"."""
+
+    x: Array
+    y: Array
+    colour: QColor
+    width: float = 1.7
+    connect: str = "finite"
+
+    def paint(self, painter: QPainter, page: Page) -> None:
+        path = pg.arrayToQPath(*page.pixels(self.x, self.y), connect=self.connect)
+        painter.setPen(QPen(self.colour, 0))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        # Qt draws a few hairlines side by side many times faster than one wide line.
+        for shift in _nib(self.width, page.ratio):
+            painter.drawPath(path.translated(shift))
+
+
+@lru_cache
+def _nib(width: float, ratio: float) -> list[QPointF]:
+    radius = (width * ratio - 1) / 2
+    turns = np.exp(2j * np.pi * np.linspace(0, 1, 3 if radius < 0.7 else 6, endpoint=False))
+    return [QPointF(shift.real, shift.imag) for shift in turns * radius / ratio]
+
+
+@dataclass(frozen=True, eq=False)
+class Bars:
+    """Bars side by side between `edges`, from `base` up to `tops`."""
+
+    edges: Array
+    tops: Array
+    base: float
+    colour: QColor
+
+    def paint(self, painter: QPainter, page: Page) -> None:
+        edges, tops = (np.rint(each) for each in page.pixels(self.edges, self.tops))
+        base = round(page.point(0, self.base).y())
+        painter.fillRect(QRectF(0, base - 1, page.width, 1), self.colour)
+        for i in np.flatnonzero(self.tops > self.base):
+            width, height = max(edges[i + 1] - edges[i] - 1, 1), max(base - tops[i], 2)
+            painter.fillRect(QRectF(edges[i], base - height, width, height), self.colour)
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A smooth image whose outermost pixels have their centres on the chart's edges."""
+
+    image: QImage
+
+    def paint(self, painter: QPainter, page: Page) -> None:
+        inner = QRectF(self.image.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawImage(QRectF(0, 0, page.width, page.height), self.image, inner)
+
+
+@dataclass(frozen=True, eq=False)
+class Flag:
+    """A dashed upright line with a few words beside it."""
+
+    x: float
+    text: str
+    colour: QColor
+
+    def paint(self, painter: QPainter, page: Page) -> None:
+        x = round(page.point(self.x, 0).x()) + 0.5
+        painter.setPen(QPen(self.colour, 1, Qt.PenStyle.DashLine))
+        painter.drawLine(QPointF(x, 0), QPointF(x, page.height))
+        painter.setFont(small_font())
+        on_left = x > page.width / 2
+        box = QRectF(x - 4 - page.width if on_left else x + 4, 0, page.width, 16)
+        painter.drawText(box, RIGHT if on_left else LEFT, self.text)
+
+
+@dataclass(frozen=True, eq=False)
+class Dots:
+    """Discs, or diamonds for validation rows. They are painted once for each size of chart."""
+
+    points: Array  # (2, n)
+    colours: Sequence[QColor]
+    held_out: Array
+    rims: tuple[QColor, QColor]  # Of the discs and of the diamonds.
+    _painted: dict[Page, QPixmap] = field(default_factory=dict)
+
+    def paint(self, painter: QPainter, page: Page) -> None:
+        if page not in self._painted:
+            self._painted.clear()
+            self._painted[page] = self._pixmap(page)
+        painter.drawPixmap(0, 0, self._painted[page])
+
+    def _pixmap(self, page: Page) -> QPixmap:
+        pixmap = QPixmap(int(page.width * page.ratio) + 1, int(page.height * page.ratio) + 1)
+        pixmap.setDevicePixelRatio(page.ratio)
+        pixmap.fill(Qt.GlobalColor.transparent)
+        x, y = page.pixels(*self.points)
+        room = np.sqrt(page.width * page.height / max(len(x), 1))
+        radius = float(np.clip(1.3 + room / 7, 2, 4.5))
+        with QPainter(pixmap) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for held_out, rim in enumerate(self.rims):
+                painter.setPen(QPen(rim, 0.8))
+                for i in np.flatnonzero((self.held_out == held_out) & np.isfinite(x + y)):
+                    painter.setBrush(self.colours[i])
+                    draw_dot(painter, QPointF(x[i], y[i]), radius, bool(held_out))
+        return pixmap
+
+
+def draw_dot(painter: QPainter, centre: QPointF, radius: float, diamond: bool) -> None:
+    if diamond:
+        across, up = QPointF(1.2 * radius, 0), QPointF(0, 1.2 * radius)
+        painter.drawConvexPolygon([centre - across, centre - up, centre + across, centre + up])
+    else:
+        painter.drawEllipse(centre, radius, radius)
