@@ -42,6 +42,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         _drop_output()
         return PIPE_CLOSED
+    except OSError as error:
+        _drop_output()
+        return _fail(f"Reading or writing failed: {error.strerror or error}.")
 
 
 def _run(command: str, words: list[str]) -> int:
@@ -58,11 +61,6 @@ def _run(command: str, words: list[str]) -> int:
         return _fail(explained(refusal))
     except MemoryError:
         return _fail("There is not enough memory for this. Use fewer rows, or a smaller network.")
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        _drop_output()
-        return _fail(f"Reading or writing failed: {error.strerror or error}.")
     return 0
 
 

@@ -41,7 +41,7 @@ def _write_lines(columns: Sequence[Arrow], file: BinaryIO, separator: str) -> No
 
 def _cells(column: Arrow, separator: str) -> Arrow:
     cells = as_text(column)
-    if not pa.types.is_string(column.type):
+    if not pa.types.is_string(column.type) or _all_plain_numbers(cells):
         return cells
     formulas = pc.and_not(*(pc.match_substring_regex(cells, p) for p in (_FORMULA, _HARMLESS)))
     cells = pc.if_else(formulas, pc.binary_join_element_wise("'", cells, ""), cells)
@@ -49,3 +49,10 @@ def _cells(column: Arrow, separator: str) -> Arrow:
     unsafe = pc.match_substring_regex(cells, rf'["\r\n\t;{separator}]')
     quoted = pc.binary_join_element_wise('"', pc.replace_substring(cells, '"', '""'), '"', "")
     return pc.if_else(unsafe, quoted, cells)
+
+
+def _all_plain_numbers(cells: Arrow) -> bool:
+    """True of most columns, and far quicker to see in their bytes than cell by cell."""
+    text = bytes(pa.concat_arrays(pa.chunked_array(cells).chunks).buffers()[2] or b"")
+    signs = pc.sum(pc.starts_with(cells, "-")).as_py() or 0
+    return text.translate(None, b"0123456789.") == b"-" * signs

@@ -12,7 +12,7 @@ from typing import BinaryIO
 import numpy as np
 import pyarrow as pa
 
-from ..basics import Array, Progress, Refusal, counted, unwatched
+from ..basics import Array, Progress, Refusal, counted, listed, unwatched
 from ..data.preparation import ClassTarget, Target
 from ..data.readers import SUFFIXES, TEXT_SUFFIXES
 from ..data.readers.cells import Arrow
@@ -51,6 +51,8 @@ def predict_file(
     table, numbers = _sheet(model, new, found, remarks)
     _write(table, numbers, destination, part_of(progress, 0.5, 1))
     notes = list(new.reading.notes)
+    if gaps := [name for name in model.columns if new.reading.table[name].missing]:
+        notes.append(f"Missing cells of {listed(gaps)} were filled in as they were in training.")
     if remarks:
         first = min(remarks)
         notes.append(

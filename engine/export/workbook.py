@@ -15,7 +15,7 @@ from ..data.readers.cells import Arrow, as_text
 MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_575, 16_384, 32_767
 ROWS_A_STEP = 1000
 # As numbers, 007 and a long account number would lose digits, and 3 kg its unit.
-_MORE_THAN_A_NUMBER = r"^\s*(0\d|\d{16,}\s*$)|[\pL\p{Sc}%°]\s*$|^\s*[-+(]?[\pL\p{Sc}]"
+_MORE_THAN_A_NUMBER = r"^\s*(0\d|\d{16,}\s*$)|[\pL°]\s*$"
 
 
 def write_workbook(
@@ -23,6 +23,7 @@ def write_workbook(
 ) -> None:
     """`numbers` has the values of the columns that hold numbers, with NaN for other cells."""
     _check_size(table)
+    values = {name: _bare_numbers(table[name], column) for name, column in numbers.items()}
     # Packed in memory, so that a full disk is met here and not within the library.
     packed = BytesIO()
     with Workbook(packed, {"constant_memory": True, "use_zip64": True}) as book:
@@ -34,7 +35,7 @@ def write_workbook(
         for start in range(0, len(table), ROWS_A_STEP):
             progress(start / len(table))
             rows = slice(start, start + ROWS_A_STEP)
-            columns = (_cells(table[name], numbers.get(name), rows) for name in table.column_names)
+            columns = (_cells(table[name], values.get(name), rows) for name in table.column_names)
             for row, cells in enumerate(zip(*columns, strict=True), start + 1):
                 for place, cell in enumerate(cells):
                     if isinstance(cell, float):
@@ -53,10 +54,14 @@ def _check_size(table: Arrow) -> None:
         )
 
 
+def _bare_numbers(column: Arrow, values: Array) -> Array:
+    more = np.array(pc.match_substring_regex(as_text(column), _MORE_THAN_A_NUMBER))
+    return np.where(more, np.nan, values)
+
+
 def _cells(column: Arrow, numbers: Array | None, rows: slice) -> list[str | float]:
     texts = as_text(column[rows])
     if numbers is None:
         return list(texts.to_pylist())
-    kept = np.array(pc.match_substring_regex(texts, _MORE_THAN_A_NUMBER))
-    pairs = zip(texts.to_pylist(), np.where(kept, np.nan, numbers[rows]).tolist(), strict=True)
+    pairs = zip(texts.to_pylist(), numbers[rows].tolist(), strict=True)
     return [number if math.isfinite(number) else text for text, number in pairs]

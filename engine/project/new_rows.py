@@ -23,7 +23,7 @@ from ..data.readers.files import file_cells
 from ..data.readers.margins import kind_of
 from ..data.readers.options import AUTOMATIC, Ambiguous, Reading, ReadOptions
 from ..data.readers.parallel import part_of
-from ..data.readers.words import MISSING, label_key
+from ..data.readers.words import MISSING, SPREADSHEET_ERRORS, label_key
 from ..data.table import Column, Table
 
 
@@ -50,7 +50,7 @@ class NewRows:
         texts = as_text(self.written.columns[own].take(rows))
         filled = np.array(pc.not_equal(texts, ""), bool)
         for row, text in zip(rows[filled].tolist(), texts.filter(filled).to_pylist(), strict=True):
-            if kind_of(text) != "blank":
+            if kind_of(text) != "blank" or label_key(text) in SPREADSHEET_ERRORS.split():
                 yield row, text.strip()
 
 
@@ -225,12 +225,19 @@ def _matched(cells: Cells, data: Dataset) -> tuple[dict[str, str], tuple[str, ..
     names = {} if cells.generated_names else _by_name(cells.columns, data)
     if cells.generated_names or (data.origin.generated_names and not names):
         names = _by_place(cells, data)
-        note = f"By their order, the columns are taken to be {listed(list(names.values()), 12)}."
-        return names, (note,) * any(own != name for own, name in names.items())
+        return names, () if tuple(cells.columns) == data.table.names else (
+            _order_note(names, data),
+        )
     if absent := [name for name in _inputs(data) if name not in names.values()]:
         found = listed(list(cells.columns))
         raise Misfit(f"The model needs {listed(absent)}, which the data lacks; it has {found}.")
     return {own: names.get(own, own) for own in cells.columns}, ()
+
+
+def _order_note(names: dict[str, str], data: Dataset) -> str:
+    absent = [name for name in data.table.names if name not in names.values()]
+    without = f", without {listed(absent)}" if absent else ""
+    return f"The columns are taken to be those of the training data in their order{without}."
 
 
 def _interpreted(written: Cells, data: Dataset, progress: Progress) -> NewRows:
