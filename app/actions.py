@@ -12,6 +12,7 @@ from ..engine.project.model import EXAMPLE_PREFIX
 from .canvas import commands as drawing
 from .canvas.palette import PRESETS
 from .live import PACES
+from .panels.views import TABS
 from .parts import Parts
 from .theme import DARK, LIGHT
 
@@ -56,6 +57,9 @@ def _file(parts: Parts) -> Menu:
         Action("save-as", "Save project &as…", files.save_as, ("Ctrl+Shift+S",)),
         Action("save-model", "Save &model, without rows…", files.save_model),
         Action("export", "&Export weights…", files.export_weights, ("Ctrl+E",)),
+        None,
+        Action("predict", "&Predict on a file…", files.predict, ("Ctrl+P",)),
+        Action("score-file", "S&core on a file…", files.score_file),
         None,
         Action("quit", "&Quit", parts.window.close, ("Ctrl+Q",)),
     ]
@@ -211,7 +215,19 @@ def _view(parts: Parts) -> Menu:
     def dark() -> bool:
         return document.theme is DARK
 
+    def tab(index: int) -> Action:
+        show = partial(parts.views.setCurrentIndex, index)
+        return Action(
+            f"tab-{index}",
+            TABS[index],
+            show,
+            (f"Ctrl+{index + 1}",),
+            enabled=lambda: parts.views.judges,
+        )
+
     return "&View", [
+        *map(tab, range(len(TABS))),
+        None,
         Action("zoom-in", "Zoom &in", canvas.zoom_in, ("Ctrl++", "Ctrl+=")),
         Action("zoom-out", "Zoom &out", canvas.zoom_out, ("Ctrl+-",)),
         Action("fit", "&Fit the network", canvas.fit, ("Ctrl+0",)),

@@ -108,6 +108,20 @@ class DataCommands:
                 prepared = self._wait("Preparing the rows…", partial(data.with_recipe, recipe))
                 self._document.edit(title, lambda project: with_data(project, prepared))
 
+    def read_settled(
+        self,
+        title: str,
+        read: Callable[[ReadOptions, Progress], T],
+        options: ReadOptions = AUTOMATIC,
+    ) -> tuple[T, ReadOptions]:
+        """Asks the user wherever a file can be read in several ways."""
+        while True:
+            try:
+                return self._wait(title, partial(read, options)), options
+            except Ambiguous as ambiguity:
+                answer = settle(self._window, ambiguity)
+                options = structs.replace(options, **{ambiguity.option: answer})
+
     def _use_generation(self, title: str, generation: Generation) -> None:
         self._document.edit(title, lambda project: with_generated(project, generation))
 
@@ -117,16 +131,10 @@ class DataCommands:
     def _preview(
         self, title: str, read: Read, options: ReadOptions = AUTOMATIC, **recipe: Any
     ) -> None:
-        def first_look(progress: Progress) -> Draft:
+        def first_look(options: ReadOptions, progress: Progress) -> Draft:
             return Draft.of(title, read(options, progress))
 
-        while True:
-            try:
-                draft = self._wait(f"Reading {title}…", first_look)
-                break
-            except Ambiguous as ambiguity:
-                answer = settle(self._window, ambiguity)
-                options = structs.replace(options, **{ambiguity.option: answer})
+        draft, options = self.read_settled(f"Reading {title}…", first_look, options)
         draft = replace(draft, recipe=changed(draft.recipe, **recipe))
         preview = self._dialog(draft, read, options, "proposed")
         self._use(self._confirmed(preview), preview.design)

@@ -28,6 +28,7 @@ class Change(Flag):
     SELECTION = auto()
     HOVER = auto()
     VIEWPOINT = auto()
+    EXAMPLE = auto()
     THEME = auto()
     SAVED = auto()
 
@@ -72,6 +73,7 @@ class Document(QObject):
         self.selection = Selection()
         self.hovered: tuple[int, int] | None = None  # A layer's id, and a unit's position in it.
         self.viewpoint = Viewpoint()
+        self.example: tuple[float, ...] | None = None  # A row whose values the canvas shows.
         self.path, self.saved = path, model
         self.generation += 1
         self.undo_stack.clear()
@@ -146,6 +148,10 @@ class Document(QObject):
         self.viewpoint = viewpoint
         self.changed.emit(Change.VIEWPOINT)
 
+    def show_example(self, cells: tuple[float, ...] | None) -> None:
+        self.example = cells
+        self.changed.emit(Change.EXAMPLE)
+
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
         self.changed.emit(Change.THEME)
@@ -166,6 +172,8 @@ class Document(QObject):
             self.generation += 1
             self.maps, self.hovered = None, None
             change |= Change.RUN | Change.HOVER
+        if project.data is not self.project.data:
+            self.example = None
         self.project, self.run = project, run
         layers, links = project.network.layers, project.network.links
         self.selection = Selection(

@@ -1,21 +1,25 @@
 """Opening and saving projects, and handing models, weights and predictions on."""
 
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from ..engine.basics import Refusal
+from ..engine.analysis.evaluation import assess_table
+from ..engine.basics import Refusal, counted
 from ..engine.data.readers import SUFFIXES
 from ..engine.export import FORMATS, export
 from ..engine.project.file import SUFFIX
 from ..engine.project.model import EXAMPLE_PREFIX, load
 from .data_commands import DataCommands
-from .dialogs.messages import Button, file_to_open, file_to_write, refusals_told, tell
+from .dialogs.messages import Button, file_to_open, file_to_write, refusals_told, show_window, tell
 from .dialogs.waiting import wait_for
 from .document import Document, Notice
+from .results.scores import Scores
 from .runner import Runner
 
 PROJECTS = {"Neuroloom projects": f"*{SUFFIX}"}
+SHEETS = {"CSV": ".csv", "Excel workbook": ".xlsx"}
 TABLES = {"Tables": " ".join(f"*{suffix}" for suffix in SUFFIXES)}
 
 
@@ -79,11 +83,38 @@ class FileCommands:
 
     def export_weights(self) -> None:
         with refusals_told(self._window):
-            kinds = {each.name: each.suffix for each in FORMATS}
+            kinds = {each.description: each.suffix for each in FORMATS}
             path = self._destination("Export weights", " weights", kinds)
             model = self._document.model
             wait_for(self._window, self._runner, "Exporting…", lambda _: export(model, path))
             self._say(f"Exported the weights to {path.name}.")
+
+    def predict(self) -> None:
+        from ..engine.export.predictions import predict_file
+
+        with refusals_told(self._window):
+            source = file_to_open(self._window, "Rows to predict", self._folder, TABLES)
+            suggested = source.with_name(f"{source.stem} predictions")
+            path = file_to_write(self._window, "Save the predictions", suggested, SHEETS)
+            model = self._document.model
+            work = partial(predict_file, model, source, path)
+            done = self._data.read_settled("Predicting…", work)[0]
+            told = f"Wrote predictions for {counted(done.rows, 'row')} to {path.name}."
+            self._say(" ".join([told, *done.notes]))
+
+    def score_file(self) -> None:
+        from ..engine.project.new_rows import read_for
+
+        with refusals_told(self._window):
+            source = file_to_open(self._window, "Rows with targets", self._folder, TABLES)
+            model, scores = self._document.model, Scores()
+            read = partial(read_for, model.project.data, source)
+            table = self._data.read_settled("Reading…", read)[0].table
+            work = partial(assess_table, model, table)
+            scores.present(
+                wait_for(self._window, self._runner, "Scoring…", work), table, self._document.theme
+            )
+            show_window(self._window, f"Score on {source.name}", 440, 640, scores)
 
     def _choose(self, title: str, kinds: dict[str, str]) -> None:
         with refusals_told(self._window):

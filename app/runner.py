@@ -37,6 +37,7 @@ class Job(Generic[T]):
 
 class Runner(QObject):
     changed = Signal()  # `playing` or `pace`.
+    ended = Signal()  # Training has come to an end, and was not just paused.
     failed = Signal(BaseException)
     _posted = Signal()
 
@@ -147,11 +148,14 @@ class Runner(QObject):
             return
         last, self._shown = self._shown, frame
         new_maps = not last or last.generation != frame.generation or last.maps is not frame.maps
-        ended = self.playing and not frame.playing and frame.obeyed == self._sent
-        self.playing = self.playing and not ended
+        halted = self.playing and not frame.playing and frame.obeyed == self._sent
+        ended = frame.run.ending and frame.run is not self._document.run
+        self.playing = self.playing and not halted
         self._document.show_training(frame.run, frame.maps, new_maps)
-        if ended:
+        if halted:
             self.changed.emit()
+        if ended:
+            self.ended.emit()
 
     def _serve(self, live: Live) -> None:
         """The training thread."""

@@ -3,8 +3,11 @@
 import html
 import math
 import re
+from datetime import UTC, datetime
 
+from ..engine.analysis.evaluation import Assessment
 from ..engine.basics import Refusal
+from ..engine.data.table import SECONDS_A_DAY
 
 
 def tip(text: str) -> str:
@@ -30,6 +33,31 @@ def score(name: str, value: float) -> str:
     if not math.isfinite(value) or abs(value) >= 100:
         return number(value)
     return f"{value:.1%}" if name == "accuracy" else f"{value:.3f}".replace("-", "−")
+
+
+def metric_title(name: str) -> str:
+    return {"r2": "R²", "rmse": "RMSE", "mae": "MAE", "auc": "AUC"}.get(name, name.capitalize())
+
+
+def metric(name: str, value: float) -> str:
+    return number(value, 4) if name in ("rmse", "mae", "loss") else score(name, value)
+
+
+def headline(assessment: Assessment) -> str:
+    """'Accuracy 97.4% (linear model 96.0%, commonest class 62.7%)'"""
+    name = assessment.readout.score_name
+    values = {who: metric(name, assessment.overall(who)[name]) for who in assessment.contenders}
+    own = values.pop("network")
+    rivals = ", ".join(f"{assessment.title(who).lower()} {value}" for who, value in values.items())
+    return f"{metric_title(name)} {own} ({rivals})"
+
+
+def typed_date(text: str) -> float:
+    """Days since 1970."""
+    try:
+        return datetime.fromisoformat(text.strip()).replace(tzinfo=UTC).timestamp() / SECONDS_A_DAY
+    except ValueError:
+        raise Refusal(f"“{text}” is not a date written like 2024-03-31.") from None
 
 
 def typed_number(text: str, whole: bool = False) -> float:

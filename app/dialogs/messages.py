@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from ...engine.basics import Refusal
 from ..runner import Cancelled
+from ..widgets import column
 
 Button = QMessageBox.StandardButton
 
@@ -25,6 +26,16 @@ def tell(
     answer = Button(box.exec())
     box.deleteLater()
     return answer
+
+
+def show_window(parent: QWidget, title: str, width: int, height: int, *content: QWidget) -> None:
+    """One that only shows something, and blocks nothing."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLayout(column(*content, margin=12))
+    dialog.resize(width, height)
+    dialog.show()
 
 
 @contextmanager

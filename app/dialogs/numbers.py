@@ -2,26 +2,21 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.data.preparation import NumberTarget
 from ...engine.layers.dense import Layer
 from ...engine.network.graph import Link
 from ...engine.project.model import Model
 from ..tables import Cells, TableView
-from ..widgets import column, label
+from ..widgets import label
+from .messages import show_window
 
 
 def show_table(parent: QWidget, title: str, about: str, cells: Cells) -> None:
-    dialog = QDialog(parent)
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     view = TableView(title)
     view.show_cells(cells)
-    dialog.setLayout(column(label(about, wrap=True), view, margin=12))
-    dialog.resize(680, 420)
-    dialog.show()
+    show_window(parent, title, 680, 420, label(about, wrap=True), view)
 
 
 def show_link(parent: QWidget, model: Model, link: Link) -> None:

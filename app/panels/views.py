@@ -1,21 +1,79 @@
-"""The right column: the views of how the network is doing."""
+"""The right column: how training goes and, for a table, how good the network is and why."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter
+from PySide6.QtWidgets import QSplitter, QTabWidget
 
-from ..document import Document
+from ...engine.analysis.evaluation import Assessment, assess
+from ...engine.analysis.explanations import importance
+from ..document import Change, Document, Notice
 from ..plots.boundary import BoundaryView
 from ..plots.loss import LossView
 from ..plots.weights import WeightsView
+from ..results.explain import Explanation
+from ..results.inquiry import Inquiry
+from ..results.scores import Scores
+from ..results.what_if import WhatIf
+from ..runner import Runner
+from ..text import headline
 from ..widgets import card
 
+TABS = ("Training", "Results", "Explain", "What if")
 
-class Views(QSplitter):
-    def __init__(self, document: Document) -> None:
-        super().__init__(Qt.Orientation.Vertical, handleWidth=6)
+
+class Views(QTabWidget):
+    def __init__(self, document: Document, runner: Runner) -> None:
+        super().__init__()
+        self._document = document
         self.boundary = BoundaryView(document)
         self.loss = LossView(document)
         self.weights = WeightsView(document)
+        live = QSplitter(Qt.Orientation.Vertical, handleWidth=6)
         for view in (self.boundary, self.loss, self.weights):
-            self.addWidget(card(view))
-        self.setSizes([3000, 1650, 1650])
+            live.addWidget(card(view))
+        live.setSizes([3000, 1650, 1650])
+
+        self.scores, self.explanation = Scores(), Explanation(document, runner)
+        self.results = Inquiry(
+            document, runner, "Scoring on rows that chose nothing…", assess, self.scores
+        )
+        self.results.answered.connect(self._show_scores)
+        self.explain = Inquiry(
+            document, runner, "Shuffling each column…", importance, self.explanation
+        )
+        self.explain.answered.connect(self.explanation.present)
+        self.what_if = WhatIf(document, runner)
+        for title, page in zip(TABS, (live, self.results, self.explain, self.what_if), strict=True):
+            self.addTab(page, title)
+        self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMinimumWidth(340)
+        document.changed.connect(self._follow)
+        runner.ended.connect(self._score)
+        self._follow(Change.PROJECT)
+
+    @property
+    def judges(self) -> bool:
+        """Generated data is for watching, and keeps the first screen simple."""
+        return self._document.project.data.origin.generation is None
+
+    def _follow(self, change: Change) -> None:
+        if Change.PROJECT in change:
+            self.tabBar().setVisible(self.judges)
+            if not self.judges or Change.OPENED in change:
+                self.setCurrentIndex(0)
+        if change & (Change.THEME | Change.VIEWPOINT):
+            if self.results.answer:
+                self._show_scores(self.results.answer, announce=False)
+            if self.explain.answer:
+                self.explanation.present(self.explain.answer)
+
+    def _score(self) -> None:
+        if self.judges and self._document.run.ending != "diverged":
+            self.results.ask()
+
+    def _show_scores(self, assessment: Assessment, announce: bool = True) -> None:
+        document = self._document
+        self.scores.present(assessment, document.project.data.table, document.theme)
+        if announce and not self.results.isVisible():
+            text = f"{headline(assessment)}. {document.run.outcome()}"
+            remedy = "See the results", lambda: self.setCurrentWidget(self.results)
+            document.noticed.emit(Notice(text, remedy=remedy))

@@ -1,0 +1,1 @@
+"""Judging a trained network, and opening the black box."""

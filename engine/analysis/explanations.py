@@ -1,0 +1,166 @@
+"""Opening the black box. Everything speaks of the user's own columns, not of coded inputs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..basics import Array, Progress, Refusal, unwatched
+from ..data.features import UNKNOWN
+from ..data.preparation import ClassTarget, Source
+from ..data.splits import Part
+from ..data.table import Column, Table
+from ..project.model import Model
+
+SHUFFLES = 5
+MOST_SHUFFLED_ROWS = 1000
+MOST_AVERAGED_ROWS, DEPENDENCE_STEPS = 300, 30
+# Comparisons for one row's drivers: as many as fit in this many cells, within the two limits.
+DRIVER_CELLS, FEWEST_COMPARISONS, MOST_COMPARISONS = 1_000_000, 4, 200
+
+
+@dataclass(frozen=True, eq=False)
+class Importance:
+    columns: tuple[str, ...]
+    rises: Array  # For each column, how much the loss rises when its cells are shuffled.
+    part: Part  # The rows that it was measured on.
+
+
+def importance(model: Model, progress: Progress = unwatched) -> Importance:
+    """Permutation importance. A computed column follows the columns that it is made of."""
+    part = Part.VALIDATION if model.project.data.count(Part.VALIDATION) else Part.TRAIN
+    table = _sample(model, part, MOST_SHUFFLED_ROWS)
+    random, rows = np.random.default_rng(0), np.arange(table.rows)
+    shuffles = SHUFFLES if len(model.columns) <= 100 else 1
+    repeated = table.take(np.tile(rows, shuffles))
+    shuffled = table.take(np.concatenate([random.permutation(rows) for _ in range(shuffles)]))
+    intact, rises = model.score(table)["loss"], []
+    for index, name in enumerate(model.columns):
+        progress(index / len(model.columns))
+        rises.append(model.score(repeated.with_columns(shuffled[name]))["loss"] - intact)
+    return Importance(model.columns, np.array(rises), part)
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    source: Source
+    values: Array  # The numbers tried, or the positions of the source's labels.
+    means: Array  # (classes, values) probabilities, or (1, values) numbers.
+    target: str
+    classes: tuple[str, ...]
+
+    @property
+    def liveliest(self) -> int:
+        """The row of `means` to show if only one can be: the second of two, or the most moved."""
+        return 1 if len(self.means) == 2 else int(np.ptp(self.means, axis=1).argmax())
+
+
+def dependence(model: Model, column: str, target: int = 0) -> Dependence:
+    """Partial dependence: the mean prediction if every training row had this value."""
+    source = model.project.data.preparation.sources[model.columns.index(column)]
+    table = _sample(model, Part.TRAIN, MOST_AVERAGED_ROWS)
+    values = _values_to_try(source, model.project.data.table[column].values)
+    tables = (table.with_columns(source.column(np.full(table.rows, value))) for value in values)
+    means = np.array([response(model, each, target).mean(1) for each in tables]).T
+    return Dependence(source, values, means, *_named(model, target))
+
+
+def _values_to_try(source: Source, cells: Array) -> Array:
+    if not source.numeric and source.labels:
+        return np.arange(len(source.labels), dtype=np.float64)
+    known = cells[~np.isnan(cells)]
+    if not source.numeric or not len(known):
+        raise Refusal(f"“{source.name}” has no values to try.")
+    if len(distinct := np.unique(known)) <= DEPENDENCE_STEPS:
+        return distinct
+    # The outermost values are left out: the network has seen too few of them to be trusted there.
+    low, high = map(float, np.quantile(known, [0.01, 0.99]))
+    return np.linspace(low, high, DEPENDENCE_STEPS)
+
+
+@dataclass(frozen=True, eq=False)
+class Drivers:
+    """`usual` plus all `shares` is `prediction`: a number, or the probability of `answer`."""
+
+    columns: tuple[str, ...]
+    shares: Array
+    usual: float
+    prediction: float
+    answer: int  # The position of the predicted class; 0 for a number.
+    target: str
+    classes: tuple[str, ...]
+
+
+def drivers(model: Model, cells: Sequence[float], target: int = 0) -> Drivers:
+    """Shapley values by sampling, for one row with a value for each of the model's sources.
+
+    A training row is turned into this one a column at a time, in random order, and each column
+    is credited with the change that it makes. Without rows, the usual row stands in for them.
+    """
+    sources, random = model.project.data.preparation.sources, np.random.default_rng(0)
+    width = len(sources)
+    count = int(np.clip(DRIVER_CELLS // width**2, FEWEST_COMPARISONS, MOST_COMPARISONS))
+    starts = np.array([usual_row(model)])
+    if model.project.data.count(Part.TRAIN):
+        sample = _sample(model, Part.TRAIN, count // 2)
+        starts = np.column_stack([source.values(sample) for source in sources])
+    # Each order is also taken backwards, which cancels much of the sampling error.
+    starts = starts[np.arange(count // 2 // len(starts) * len(starts)) % len(starts)]
+    turns = random.permuted(np.tile(np.arange(width), (len(starts), 1)), axis=1)
+    starts, turns = np.concatenate([starts, starts]), np.concatenate([turns, width - 1 - turns])
+
+    turned = turns[:, None, :] < np.arange(width + 1)[:, None]
+    paths = np.where(turned, cells, starts[:, None, :]).reshape(-1, width)
+    responses = response(model, table_of(sources, paths), target)
+    answer = int(responses[:, -1].argmax())
+    along = responses[answer].reshape(len(starts), width + 1)
+    shares = np.take_along_axis(np.diff(along), turns, axis=1).mean(0)
+    usual, prediction = float(along[:, 0].mean()), float(along[0, -1])
+    return Drivers(model.columns, shares, usual, prediction, answer, *_named(model, target))
+
+
+def response(model: Model, table: Table, target: int) -> Array:
+    """(classes, rows) probabilities, or (1, rows) numbers in the target's own units."""
+    found = model.predictions(table)
+    return found.probabilities[target] if found.probabilities else found.answers[target][None]
+
+
+def usual_row(model: Model) -> tuple[float, ...]:
+    return tuple(source.usual for source in model.project.data.preparation.sources)
+
+
+def row_of(model: Model, row: int) -> tuple[float, ...]:
+    """One of the project's own rows, as `drivers` takes it."""
+    data = model.project.data
+    single = data.table.take(slice(row, row + 1))
+    return tuple(float(source.values(single)[0]) for source in data.preparation.sources)
+
+
+def table_of(sources: Sequence[Source], cells: Array) -> Table:
+    """From (rows, sources) numbers and positions among each source's labels."""
+
+    def column(source: Source, values: Array) -> Column:
+        if source.numeric:
+            return source.column(values)
+        # A rare or new category gets a label that the source does not know.
+        labels = (*source.labels, "\0")
+        return Column(
+            source.name,
+            source.type,
+            np.where(values == UNKNOWN, len(source.labels), values),
+            labels,
+        )
+
+    return Table(tuple(map(column, sources, cells.T)))
+
+
+def _named(model: Model, position: int) -> tuple[str, tuple[str, ...]]:
+    target = model.project.readout.targets[position]
+    return target.column, target.classes if isinstance(target, ClassTarget) else ()
+
+
+def _sample(model: Model, part: Part, most: int) -> Table:
+    data = model.project.data
+    if not len(rows := data.rows(part)):
+        raise Refusal("This needs rows, and the model was saved without them.")
+    return data.table.take(np.random.default_rng(0).permutation(rows)[:most])
