@@ -31,14 +31,15 @@ class Camera(QGraphicsView):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.document, self.drawing = document, Scene(document, self)
-        self._fitting = True
+        self._fitting, self.holding = True, False
+        self._extent = QRectF()  # Of the network, when the view last settled on it.
         self.setScene(self.drawing)
         self.setInteractive(False)  # Gestures handle the mouse, and items only paint.
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheBackground)
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -56,21 +57,38 @@ class Camera(QGraphicsView):
 
     def fit(self) -> None:
         self._fitting = True
+        self._extent = bounds = self.drawing.bounds()
         room = self.viewport().rect().adjusted(MARGIN, MARGIN, -MARGIN, -FOOTER)
-        bounds = self.drawing.bounds()
         zoom = min(room.width() / bounds.width(), room.height() / bounds.height())
         self._set_zoom(min(zoom, MOST_FITTED_ZOOM))
-        self.pin(bounds.center(), room.center())
+        self._pin(bounds.center(), room.center())
 
     def keep_fitted(self) -> None:
-        if self._fitting:
+        """Refits if the network's extent has changed."""
+        if self._fitting and not self.holding and self.drawing.bounds() != self._extent:
             self.fit()
+
+    def hold(self) -> None:
+        """Keeps the view still through edits, until `let_go`."""
+        self.holding = True
+
+    def let_go(self, refit: bool) -> None:
+        self.holding = False
+        self._extent = QRectF() if refit else self.drawing.bounds()
+        self.keep_fitted()
+
+    def keep_under(self, at: QPoint, point: QPointF) -> None:
+        """Brings a point of the scene to the pointer, and what is above it into sight."""
+        above = point.y() - self.drawing.bounds().top()
+        if self._fitting and at.y() > 4 * MARGIN:
+            self._set_zoom(min(self.zoom, (at.y() - MARGIN) / above))
+        self._pin(point, at)
 
     def pan(self, by: QPoint) -> None:
         self._fitting = False
         self._scroll(by)
 
-    def pin(self, point: QPointF, at: QPoint) -> None:
+    def _pin(self, point: QPointF, at: QPoint) -> None:
         """Scrolls a point of the scene to a place in the viewport."""
         self._scroll(at - self.mapFromScene(point))
 
@@ -87,7 +105,7 @@ class Camera(QGraphicsView):
         self._fitting, point = False, self.mapToScene(at)
         self.drawing.wiring.hurry(list(self.drawing.wiring.links.values()))
         self._set_zoom(self.zoom * factor)
-        self.pin(point, at)
+        self._pin(point, at)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if _from_trackpad(event) and not event.modifiers() & Qt.KeyboardModifier.ControlModifier:
@@ -106,7 +124,8 @@ class Camera(QGraphicsView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.keep_fitted()
+        if self._fitting and not self.holding:
+            self.fit()
 
     def drawBackground(self, painter: QPainter, area: QRectF | QRect) -> None:
         theme, pitch = self.document.theme, DOT_PITCH

@@ -26,10 +26,10 @@ class Faces(QGraphicsRectItem):
         super().__init__(card)
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemStacksBehindParent)
         self._picture = QImage()
-        self._bars: tuple[list[QRectF], list[QRectF]] = [], []
 
     def arrange(self, shape: Shape, theme: Theme) -> None:
         self._shape, self._theme = shape, theme
+        self._bars: tuple[list[QRectF], list[QRectF]] = [], []  # Negative, and positive.
         self.setRect(shape.card.adjusted(4, 4, -4, -4))
         self.update()
 

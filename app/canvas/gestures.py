@@ -189,7 +189,9 @@ class Move(Gesture):
             commands.splice(self.document, self._id, self._link)
         else:
             places = {id: _within_reach(place) for id, place in self._places.items()}
+            self.view.hold()  # A layer stays where it is put.
             self.document.edit_network("Move", lambda network: edits.move(network, places))
+            self.view.let_go(refit=False)
 
     def click(self) -> None:
         self.document.select(self._clicked)

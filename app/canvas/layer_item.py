@@ -14,7 +14,7 @@ from .faces import Faces
 from .paint import faded, font, mixed, pen
 from .shape import PORT_RADIUS, Part, Shape
 
-WIDEST_NAME = 112.0
+WIDEST_NAME = 130.0
 CORNER = 10.0
 Align = Qt.AlignmentFlag
 
@@ -39,7 +39,7 @@ class LayerItem(QGraphicsRectItem):
         super().__init__()
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.faces = Faces(self)
-        self._selected, self._light = False, Light.NONE
+        self._selected, self.light = False, Light.NONE
         self._pointed: Part | None = None
 
     def show_layer(self, layer: Layer, problems: list[Problem], theme: Theme) -> None:
@@ -63,8 +63,8 @@ class LayerItem(QGraphicsRectItem):
             self.update()
 
     def set_light(self, light: Light) -> None:
-        if light != self._light:
-            self._light = light
+        if light != self.light:
+            self.light = light
             self.update()
 
     def set_pointed(self, part: Part | None) -> None:
@@ -97,7 +97,8 @@ class LayerItem(QGraphicsRectItem):
         """“colour = red” takes two lines where there is room, as “red” is what matters."""
         name = " ".join(self.layer.units[position].split())
         column, equals, label = name.partition(" = ")
-        return [f"{column} =", label] if equals and not self.outline.is_block else [name]
+        split = equals and not self.outline.is_block and _width(name, font(12)) > WIDEST_NAME / 2
+        return [f"{column} =", label] if split else [name]
 
     def _name_font(self) -> QFont:
         return font(11 if self.outline.is_block else 12)
@@ -135,9 +136,9 @@ class LayerItem(QGraphicsRectItem):
 
     def _paint_card(self, painter: QPainter) -> None:
         theme, shape = self._theme, self.outline
-        colour = theme.warning if self._light is Light.REFUSED else theme.accent
-        strong = self._selected or self._light in (Light.CHOSEN, Light.REFUSED)
-        if strong or self._light is Light.LEGAL:
+        colour = theme.warning if self.light is Light.REFUSED else theme.accent
+        strong = self._selected or self.light in (Light.CHOSEN, Light.REFUSED)
+        if strong or self.light is Light.LEGAL:
             painter.setPen(pen(faded(colour, 0.22), 9))
             painter.drawRoundedRect(shape.card, CORNER, CORNER)
         card, holes = QPainterPath(), QPainterPath()
@@ -149,11 +150,11 @@ class LayerItem(QGraphicsRectItem):
         for track in [] if shape.is_block else shape.biases:
             holes.addRoundedRect(track, 2, 2)
         holes.addPath(card)
-        tint = 0.22 if self._light is Light.CHOSEN else 0.07 if strong else 0
+        tint = 0.22 if self.light is Light.CHOSEN else 0.07 if strong else 0
         painter.fillPath(holes, mixed(theme.window, colour, tint))
         if not shape.is_block:
             painter.strokePath(rims, pen(faded(theme.text, 0.22), 0.8))
-        if self._light is Light.LEGAL:
+        if self.light is Light.LEGAL:
             painter.strokePath(card, pen(colour, 1.5, Qt.PenStyle.DashLine))
         else:
             edge = mixed(theme.border, theme.muted, 0.6 if self._pointed else 0.15)

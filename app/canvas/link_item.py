@@ -22,7 +22,10 @@ HALO = 14.0
 
 
 class LinkItem(QGraphicsRectItem):
-    """Its wires join the drawn units of two layers, so a block gets a sample of them."""
+    """Its wires join the drawn units of two layers, so a block gets a sample of them.
+
+    It stands where its source does, so that moving both ends together needs no new painting.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -31,7 +34,7 @@ class LinkItem(QGraphicsRectItem):
         self.route = Route((0, 0), np.zeros((1, 2)))
         self.seconds = 0.0  # That the last painting took.
         self._grades: Array = np.zeros(0)
-        self._glow, self._draft = 0.0, False
+        self.glow, self._draft = 0.0, False
 
     def show_link(
         self, link: Link, network: Network, source: LayerItem, target: LayerItem, theme: Theme
@@ -40,7 +43,7 @@ class LinkItem(QGraphicsRectItem):
         self._sample = np.ix_(source.outline.shown, target.outline.shown)
         self.present = network.present(link)[self._sample].ravel()
         # Weights are smaller where more of them meet, and would all look like nothing.
-        self._gain = math.sqrt(max(1, source.layer.size / MOST_UNITS_DRAWN)) / 2.5
+        self._gain = math.sqrt(max(1, source.layer.size / MOST_UNITS_DRAWN)) / 2
         self.update()
 
     def follow(self, route: Route) -> bool:
@@ -63,8 +66,8 @@ class LinkItem(QGraphicsRectItem):
         return True
 
     def set_glow(self, glow: float) -> None:
-        if glow != self._glow:
-            self._glow = glow
+        if glow != self.glow:
+            self.glow = glow
             self.setZValue(-2 if glow else -1)
             self.update()
 
@@ -81,7 +84,7 @@ class LinkItem(QGraphicsRectItem):
 
     def nearest(self, point: QPointF) -> tuple[float, int | None]:
         """The distance to the nearest wire, and which it is; None if all are cut."""
-        distances = self.route.distances(point)
+        distances = self.route.distances(point - self.pos())
         if not self.present.any():
             return float(distances.min()), None
         wire = int(np.where(self.present, distances, np.inf).argmin())
@@ -90,14 +93,14 @@ class LinkItem(QGraphicsRectItem):
     def middle(self) -> QPointF:
         wires = self.route.points[self.present] if self.present.any() else self.route.points
         point = wires[len(wires) // 2, wires.shape[1] // 2]
-        return QPointF(point.real, point.imag)
+        return self.pos() + QPointF(point.real, point.imag)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         began, theme = time.thread_time(), self._theme
-        if self._glow:
-            tint = mixed(theme.surface, theme.accent, self._glow)
+        if self.glow:
+            tint = mixed(theme.surface, theme.accent, self.glow)
             painter.setPen(pen(tint, HALO))
             painter.setBrush(tint)
             painter.drawPath(self.route.band)
@@ -114,7 +117,7 @@ class LinkItem(QGraphicsRectItem):
 
 def _widest(wires: int) -> float:
     """A crowd of wires stays legible only if each is thinner."""
-    return 6.0 if wires <= 24 else 4.5 if wires <= 64 else 3.5
+    return 6.0 if wires <= 24 else 4.0 if wires <= 64 else 3.0
 
 
 @cache

@@ -130,8 +130,9 @@ class NameEditor(QLineEdit):
 
     def open(self, id: int, centre: QPoint) -> None:
         self._id = id
-        area = QRect(0, 0, 140, self.sizeHint().height())
+        area = QRect(0, 0, 120, self.sizeHint().height())
         area.moveCenter(centre)
+        area.moveLeft(max(area.left(), 2))
         self.setGeometry(area)
         self.setText(self._document.project.network.layer(id).name)
         self.selectAll()

@@ -1,5 +1,6 @@
 """The way that a link's wires take between two layers."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +13,7 @@ from ...engine.basics import Array
 
 LEAST_HANDLE = 24.0
 CLEARANCE = 8.0
+SHOULDER = 20.0  # How far wires are still bending, inside their lane.
 _ALONG = np.linspace(0, 1, 17)[:, None]
 _BEZIER = np.array([1, 3, 3, 1]) * _ALONG ** np.arange(4) * (1 - _ALONG) ** np.arange(3, -1, -1)
 
@@ -23,7 +25,9 @@ class Route:
         self.xs, self.ys, self.lane = list(xs), ys, lane
 
     def same_as(self, other: "Route") -> bool:
-        return self.xs == other.xs and np.array_equal(self.ys, other.ys)
+        if self.ys.shape != other.ys.shape:
+            return False
+        return math.dist(self.xs, other.xs) < 1e-6 and bool(abs(self.ys - other.ys).max() < 1e-6)
 
     @cached_property
     def _controls(self) -> list[tuple[float, float, float, float]]:
@@ -83,16 +87,16 @@ def route_between(
     """A wire from every start to every end, bundled into a lane around what is in the way."""
     ys = np.stack([np.repeat(starts, len(ends)), np.tile(ends, len(starts))], axis=1)
     direct = Route((left, right), ys)
-    between = [area for area in obstacles if left < area.center().x() < right]
     blocked = QRectF()
-    for area in between:
+    for area in obstacles:
         if direct.bounds.adjusted(0, -1, 0, 1).intersects(area) and direct.band.intersects(area):
             blocked |= area
     if blocked.isNull():
         return direct
-    lane = _lane(blocked, [*between, *lanes], min(5.0 * len(ys), 28.0), float(ys.mean()))
+    lane = _lane(blocked, [*obstacles, *lanes], min(5.0 * len(ys), 28.0), float(ys.mean()))
     across = lane.top() + lane.height() * (np.arange(len(ys)) + 0.5) / len(ys)
-    enter, leave = max(lane.left(), left + LEAST_HANDLE), min(lane.right(), right - LEAST_HANDLE)
+    enter = max(lane.left() + SHOULDER, left + LEAST_HANDLE)
+    leave = min(lane.right() - SHOULDER, right - LEAST_HANDLE)
     heights = np.stack([ys[:, 0], across, across, ys[:, 1]], axis=1)
     return Route((left, enter, leave, right), heights, lane)
 

@@ -53,7 +53,7 @@ class Scene(QGraphicsScene):
             self.light_link(None)
         elif Change.RUN in change:
             self.wiring.show_weights()
-        if change & (Change.PROJECT | Change.RUN):
+        if change & (Change.PROJECT | Change.THEME | Change.RUN):
             self._show_biases()
         if change & (Change.MAPS | Change.THEME):
             self._show_pictures()
@@ -73,17 +73,19 @@ class Scene(QGraphicsScene):
         return self.layer_at(point) or self.link_at(point, reach)
 
     def layer_at(self, point: QPointF, but: int | None = None) -> OnLayer | None:
-        for item in sorted(reversed(self.layers.values()), key=LayerItem.zValue, reverse=True):
+        for item in sorted(self.layers.values(), key=LayerItem.zValue)[::-1]:
             if item.layer.id != but and (found := item.part_at(point)):
                 return OnLayer(item.layer.id, *found)
         return None
 
     def link_at(self, point: QPointF, reach: float) -> OnLink | None:
         """The nearest wire within reach, or else the link among whose wires the point lies."""
-        near = [item for item in self.wiring.links.values() if item.rect().contains(point)]
+        near = [
+            item for item in self.wiring.links.values() if item.sceneBoundingRect().contains(point)
+        ]
         found = sorted(((*item.nearest(point), item) for item in near), key=lambda each: each[0])
         for distance, wire, item in found:
-            if distance <= reach or item.route.band.contains(point):
+            if distance <= reach or item.route.band.contains(point - item.pos()):
                 return OnLink(item.link.ends, wire if distance <= reach else None)
         return None
 
@@ -108,7 +110,8 @@ class Scene(QGraphicsScene):
             item.set_pointed(spot.part if isinstance(spot, OnLayer) and spot.id == id else None)
         path = QPainterPath()
         if isinstance(spot, OnLink) and spot.wire is not None:
-            path = self.wiring.links[spot.ends].route.paths[spot.wire]
+            link = self.wiring.links[spot.ends]
+            path = link.route.paths[spot.wire].translated(link.pos())
         elif isinstance(spot, OnLayer) and spot.part is Part.UNIT:
             path.addRoundedRect(self.unit_area(spot.id, spot.unit), 6, 6)
         self._marker.setPath(path)

@@ -1,7 +1,15 @@
 """The canvas: it turns the mouse into gestures, and follows the document."""
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
-from PySide6.QtGui import QAction, QContextMenuEvent, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtGui import (
+    QAction,
+    QContextMenuEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication
 
 from ...engine.network.graph import Ends
 from ..document import Change, Document, Selection
@@ -31,10 +39,9 @@ class Canvas(Camera):
         super().__init__(document)
         self._actions: list[QAction] = []
         self._gesture: Gesture | None = None
+        self._held = Qt.MouseButton.NoButton  # The one that began the gesture.
         self._spot: Spot = None
         self._pointer = QPoint()
-        # While the pointer stays on + or −, so does the button, and fitting waits.
-        self._stepping = False
         self._tally, self._editor = Tally(self), NameEditor(document, self)
         self._hint = Hint(document, self)
         tools = [
@@ -105,7 +112,7 @@ class Canvas(Camera):
             self.resetCachedContent()
         if Change.OPENED in change:
             self.fit()
-        elif Change.PROJECT in change and not self._stepping:
+        elif Change.PROJECT in change:
             self.keep_fitted()
         if Change.RUN in change and self._spot:
             self._hint.say(hints.reading(self.drawing, self._spot), self._pointer)
@@ -122,15 +129,16 @@ class Canvas(Camera):
         tally.move(6, self.height() - tally.height() - 8)
         tools.move(self.width() - tools.width() - 6, self.height() - tools.height() - 6)
 
-    def _spot_at(self, at: QPoint) -> Spot:
+    def _spot_at(self, at: QPoint | None) -> Spot:
+        if at is None:
+            return None
         return self.drawing.spot_at(self.mapToScene(at), WIRE_REACH / self.zoom)
 
     def _point_at(self, at: QPoint | None) -> None:
         """Follows the pointer while no button is down. None is outside the canvas."""
-        spot = None if at is None else self._spot_at(at)
-        if self._stepping and not (isinstance(spot, OnLayer) and spot.part in STEPS):
-            self._stepping, spot = False, None
-            self.keep_fitted()
+        if self.holding and not _step_of(self._spot_at(at)):
+            self.let_go(refit=True)
+        spot = self._spot_at(at)
         self._pointer = at or self._pointer
         self._show_spot(spot)
         self.document.hover(self.drawing.pictured_unit(spot))
@@ -146,18 +154,19 @@ class Canvas(Camera):
         self.viewport().setCursor(CURSORS.get(part, Qt.CursorShape.ArrowCursor))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._gesture:
+        if self._gesture and event.button() != self._held:
             return
+        self._cancel_gesture()  # One is left if a dialog took its release.
         self._editor.commit()
         at = event.position().toPoint()
         spot = self._spot_at(at)
         left = event.button() == Qt.MouseButton.LeftButton
-        if left and isinstance(spot, OnLayer) and spot.part in STEPS:
-            self._step(spot.id, STEPS[spot.part])
+        if left and isinstance(spot, OnLayer) and (by := _step_of(spot)):
+            self._step(spot.id, by)
             self._point_at(at)
         else:
             self._show_spot(None)
-            self._gesture = self._gesture_for(event, spot)
+            self._gesture, self._held = self._gesture_for(event, spot), event.button()
 
     def _gesture_for(self, event: QMouseEvent, spot: Spot) -> Gesture:
         start = self, self._hint, event.position().toPoint()
@@ -172,10 +181,12 @@ class Canvas(Camera):
         return Move(*start, spot.id, adding)
 
     def _step(self, id: int, by: int) -> None:
-        self._stepping, place = True, self.button_point(id, by)
+        """The button stays under the pointer, so that it can be clicked again and again."""
+        place = self.button_point(id, by)
+        self.hold()
         self.document.select(Selection(frozenset({id})))
         commands.resize(self.document, [id], by)
-        self.pin(self._button(id, by), place)
+        self.keep_under(place, self._button(id, by))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._gesture:
@@ -184,7 +195,7 @@ class Canvas(Camera):
             self._point_at(event.position().toPoint())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._gesture and not event.buttons():
+        if self._gesture and event.button() == self._held:
             self._finish_gesture(event.position().toPoint())
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -226,11 +237,15 @@ class Canvas(Camera):
             return True
         if event.type() == QEvent.Type.ToolTip:
             return False  # The viewport shows its own; the scene would look for an item's.
-        if event.type() == QEvent.Type.Wheel:
-            self._editor.commit()
-        if event.type() in (QEvent.Type.Leave, QEvent.Type.Wheel) and not self._gesture:
+        # The wire that a menu offers to cut stays marked.
+        if event.type() == QEvent.Type.Leave and not QApplication.activePopupWidget():
             self._point_at(None)
         return super().viewportEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._editor.commit()
+        super().wheelEvent(event)
+        self._point_at(None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._gesture:
@@ -252,3 +267,8 @@ class Canvas(Camera):
         spot = self._spot_at(at)
         menu_for(self.drawing, spot, self._actions, self).popup(self.viewport().mapToGlobal(at))
         self.drawing.mark(spot)
+
+
+def _step_of(spot: Spot) -> int:
+    """By how many units a click here changes a layer."""
+    return STEPS.get(spot.part, 0) if isinstance(spot, OnLayer) else 0

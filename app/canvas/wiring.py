@@ -9,7 +9,7 @@ from ...engine.network.graph import Ends
 from ..document import Document
 from .layer_item import LayerItem
 from .link_item import LinkItem
-from .route import route_between
+from .route import Route, route_between
 
 # While weights change, wires may take this share of the time.
 SHARE = 0.05
@@ -48,20 +48,18 @@ class Wiring(QObject):
 
     def reroute(self) -> list[LinkItem]:
         """Gives the links that moved. Short ones go first, so that longer arcs pass outside."""
-        areas = {id: item.sceneBoundingRect() for id, item in self._layers.items()}
+        # A loose layer is no obstacle, or links would dodge it as it is dropped on them.
+        linked = [self._layers[id] for id in {id for ends in self.links for id in ends}]
+        areas = [(item.x(), item.sceneBoundingRect()) for item in linked]
         lanes: list[QRectF] = []
         moved = []
         for item in sorted(self.links.values(), key=lambda k: abs(k.target.x() - k.source.x())):
-            source, target = item.source, item.target
-            route = route_between(
-                source.x() + source.outline.card.right(),
-                source.y() + source.outline.heights,
-                target.x() + target.outline.card.left(),
-                target.y() + target.outline.heights,
-                [area for id, area in areas.items() if id not in item.link.ends],
-                lanes,
-            )
-            lanes += [route.lane] if route.lane else []
+            origin = item.source.pos()
+            left, right = origin.x(), item.target.x()
+            between = [area.translated(-origin) for x, area in areas if left < x < right]
+            route = _route(item, between, [lane.translated(-origin) for lane in lanes])
+            item.setPos(origin)
+            lanes += [route.lane.translated(origin)] if route.lane else []
             moved += [item] if item.follow(route) else []
         return moved
 
@@ -90,3 +88,10 @@ class Wiring(QObject):
     def _end_drafts(self) -> None:
         for item in self.links.values():
             item.set_draft(False)
+
+
+def _route(item: LinkItem, obstacles: list[QRectF], lanes: list[QRectF]) -> Route:
+    source, target = item.source.outline, item.target.outline
+    offset = item.target.pos() - item.source.pos()
+    right, ends = offset.x() + target.card.left(), offset.y() + target.heights
+    return route_between(source.card.right(), source.heights, right, ends, obstacles, lanes)

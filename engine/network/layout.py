@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ..layers.dense import Layer
 from .graph import Network
 
-COLUMN_PITCH = 140.0
+COLUMN_PITCH, WIDEST_PITCH = 140.0, 230.0
 # Layers that stand closer than this, side by side, cover each other.
 NEAREST_COLUMN = 70.0
 UNIT_PITCH = 46.0
@@ -44,13 +44,19 @@ def tidy(network: Network) -> Network:
     for layer in sorted(network.layers, key=lambda layer: layer.position[1]):
         columns[depth[layer.id]].append(layer)
     positions = {}
+    pitch = _pitch(max(sum(map(height, layers)) for layers in columns.values()), max(columns))
     for column, layers in columns.items():
         top = -sum(map(height, layers)) / 2
         for layer in layers:
-            positions[layer.id] = (column * COLUMN_PITCH, top + height(layer) / 2)
+            positions[layer.id] = (column * pitch, top + height(layer) / 2)
             top += height(layer)
     layers_placed = (replace(layer, position=positions[layer.id]) for layer in network.layers)
     return replace(network, layers=tuple(layers_placed))
+
+
+def _pitch(tallest: float, gaps: int) -> float:
+    """Tall layers stand further apart, so that their wires are less steep and fill a screen."""
+    return min(max(COLUMN_PITCH, (tallest - MARGIN) // gaps), WIDEST_PITCH)
 
 
 def make_room(network: Network, id: int) -> Network:

@@ -1,0 +1,47 @@
+from itertools import pairwise
+
+from neuroloom.engine.layers.dense import Dense
+from neuroloom.engine.network import edits, layout
+from neuroloom.engine.ops.activations import Sigmoid
+
+
+def dense(size, position=(0, 0)):
+    return Dense(units=edits.numbered(size), position=position)
+
+
+def chain(*sizes):
+    return edits.chain(["a", "b"], map(dense, sizes), ["y"], Sigmoid())
+
+
+def gaps(network):
+    return [b.position[0] - a.position[0] for a, b in pairwise(network.in_order())]
+
+
+def overlap(a, b):
+    return (layout.height(a) + layout.height(b)) / 2 - abs(a.position[1] - b.position[1])
+
+
+def test_tidy_spaces_columns_evenly_and_tall_ones_wider():
+    assert gaps(chain(4, 3)) == [layout.COLUMN_PITCH] * 3
+    assert gaps(chain(12)) == [layout.WIDEST_PITCH] * 2
+
+
+def test_tidy_stacks_parallel_layers_and_then_changes_nothing():
+    network = edits.add_layer(chain(4), dense(100))
+    network = layout.tidy(edits.connect(edits.connect(network, 0, 3), 3, 1))
+    assert network.layer(2).position[0] == network.layer(3).position[0]
+    assert overlap(network.layer(2), network.layer(3)) <= 0
+    assert layout.tidy(network) == network
+
+
+def test_an_inserted_layer_pushes_the_later_ones_along():
+    assert gaps(edits.insert_layer(chain(4, 3), dense(2), (2, 3))) == [layout.COLUMN_PITCH] * 4
+
+
+def test_a_layer_steps_aside_by_the_least_that_frees_it():
+    network = edits.add_layer(chain(4), dense(2, (layout.COLUMN_PITCH + 10, -5)))
+    moved = layout.step_aside(network, [3])
+    assert moved.layers[:3] == network.layers[:3]
+    assert moved.layer(3).position[1] < 0
+    assert overlap(moved.layer(2), moved.layer(3)) == 0
+    assert layout.step_aside(moved, [3]) == moved
