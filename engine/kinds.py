@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any, ClassVar, TypeVar, get_args
 
 import msgspec
+import numpy as np
 from msgspec import inspect
 
 from .basics import Refusal, listed
@@ -100,9 +101,13 @@ def changed(value: V, **changes: Any) -> V:
     types = {field.name: field.type for field in msgspec.structs.fields(value)}
     for declared in settings_of(type(value)):
         if declared.name in changes:
+            new = changes[declared.name]
+            if isinstance(new, Kind):
+                # First on its own, so that a refusal names the very setting that is at fault.
+                new = changed(new, **msgspec.structs.asdict(new))
             try:
-                plain = msgspec.to_builtins(changes[declared.name])
+                plain = msgspec.to_builtins(new, enc_hook=np.generic.item)
                 changes[declared.name] = msgspec.convert(plain, types[declared.name])
-            except msgspec.ValidationError:
+            except (msgspec.ValidationError, TypeError):
                 raise Refusal(f"{declared.title} must be {declared.range_in_words()}.") from None
     return msgspec.structs.replace(value, **changes)

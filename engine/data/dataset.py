@@ -79,6 +79,8 @@ class Dataset:
             notes.append(f"Not used for want of a target: {counted(unused, 'row')}.")
         if self.table.rows and self.recipe.validation and not self.count(Part.VALIDATION):
             notes.append("Too few rows to hold any out: training without validation.")
+        if self.table.rows and self.recipe.test and not self.count(Part.TEST):
+            notes.append("Too few rows to hold any out for a test.")
         return notes
 
 

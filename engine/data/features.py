@@ -13,10 +13,12 @@ UNKNOWN = -1
 
 
 def _key(label: str) -> str:
+    words = " ".join(label.split()).casefold()
     try:
-        return spell(float(label)) if len(label) < 16 else label.casefold()
+        # A longer code has more digits than a number can hold.
+        return spell(float(words)) if len(words) < 16 else words
     except ValueError:
-        return " ".join(label.split()).casefold()
+        return words
 
 
 def positions(column: Column, labels: tuple[str, ...]) -> Array:

@@ -1,7 +1,8 @@
 """Fits a preparation. Only training rows are measured, so that held-out scores stay honest."""
 
-from collections import Counter
+import math
 from collections.abc import Iterator
+from itertools import count
 
 import numpy as np
 from msgspec.structs import replace
@@ -48,6 +49,8 @@ def fit(
 def _check(table: Table, recipe: Recipe) -> None:
     if not recipe.targets:
         raise Refusal("Choose a column to predict.")
+    if len(set(recipe.targets)) < len(recipe.targets):
+        raise Refusal("A column can be a target only once.")
     if not recipe.inputs:
         raise Refusal("A network needs at least one input.")
     formulas = {formula.name: formula for formula in recipe.formulas}
@@ -59,8 +62,15 @@ def _check(table: Table, recipe: Recipe) -> None:
             raise Refusal(f"The target {listed(given_away)} cannot also go into an input.")
 
 
+def _known(column: Column) -> Array:
+    known: Array = column.values[~np.isnan(column.values)]
+    if max(-known.min(initial=0), known.max(initial=0)) > 1e150:
+        raise Refusal(f"“{column.name}” holds numbers beyond 1e150, which are too large to use.")
+    return known
+
+
 def _source(column: Column, order: tuple[str, ...] | None) -> Source:
-    known = column.values[~np.isnan(column.values)]
+    known = _known(column)
     if column.type in ("number", "date"):
         return Source(column.name, column.type, float(np.median(known)) if len(known) else 0.0)
     counts = np.bincount(known.astype(np.intp), minlength=len(column.labels))
@@ -113,32 +123,31 @@ def _cycles(name: str, days: Array) -> Iterator[Feature]:
 
 
 def _scaled(feature: Feature, values: Array, scaling: Scaling) -> Feature:
-    centre, spread = _scale(feature.value(values), scaling, feature.name)
+    centre, spread = _scale(feature.value(values), scaling)
     return replace(feature, centre=centre, spread=spread)
 
 
-def _scale(values: Array, scaling: Scaling, name: str) -> tuple[float, float]:
+def _scale(values: Array, scaling: Scaling) -> tuple[float, float]:
     if scaling == "none" or not len(values):
         return 0.0, 1.0
     low, high = float(values.min()), float(values.max())
-    if max(-low, high) > 1e150:
-        raise Refusal(f"“{name}” holds numbers beyond 1e150, which are too large to scale.")
-    if low == high:
+    # Differences of mere rounding must not be blown up into a signal.
+    if math.isclose(low, high, rel_tol=1e-15, abs_tol=1e-300):
         return low, 1.0
     if scaling == "standard":
-        return float(values.mean()), float(values.std()) or 1.0
+        # Measured in units of the range, in which the squares of tiny numbers do not vanish.
+        return float(values.mean()), float(((values - low) / (high - low)).std()) * (high - low)
     return (low, high - low) if scaling == "0 to 1" else ((low + high) / 2, (high - low) / 2)
 
 
 def _named_apart(features: list[Feature]) -> tuple[Feature, ...]:
     """A column can be called “fuel = gas” too, but weights are kept by the input's name."""
-    seen: Counter[str] = Counter()
-    named = []
+    named: dict[str, Feature] = {}
     for feature in features:
-        seen[feature.name] += 1
-        repeat = f" ({seen[feature.name]})" if seen[feature.name] > 1 else ""
-        named.append(replace(feature, name=feature.name + repeat))
-    return tuple(named)
+        names = (f"{feature.name} ({n})" if n > 1 else feature.name for n in count(1))
+        name = next(name for name in names if name not in named)
+        named[name] = replace(feature, name=name)
+    return tuple(named.values())
 
 
 def _target(column: Column, training: Array, recipe: Recipe) -> Target:
@@ -146,7 +155,7 @@ def _target(column: Column, training: Array, recipe: Recipe) -> Target:
     if recipe.task == "regression":
         if column.type != "number":
             raise Refusal(f"“{name}” does not hold numbers, so it cannot be a regression target.")
-        return NumberTarget(name, *_scale(column.values[training], recipe.scaling, name))
+        return NumberTarget(name, *_scale(_known(column.take(training)), recipe.scaling))
     classes = column.as_category().labels
     if len(classes) < 2:
         raise Refusal(

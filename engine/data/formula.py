@@ -37,7 +37,10 @@ FUNCTIONS: dict[str, np.ufunc] = {
     "min": np.minimum,
     "max": np.maximum,
 }
-SIGNS = str.maketrans({"^": "**", "²": "**2", "³": "**3", "×": "*", "·": "*", "÷": "/", "−": "-"})
+# To Python, # would start a comment; as ? it is the mistake that it should be.
+SIGNS = str.maketrans(
+    {"^": "**", "²": "**2 ", "³": "**3 ", "×": "*", "·": "*", "÷": "/", "−": "-", "#": "?"}
+)
 
 
 class Formula(Value, frozen=True):
@@ -81,13 +84,13 @@ def _parse(text: str, names: Sequence[str]) -> tuple[ast.expr, tuple[str, ...]]:
         return used.setdefault(name, f"_{len(used)}_")
 
     # Known names are found first, so that `lot size` or `class` need no quotes.
-    bare = sorted((n for n in names if n in text and n[:1].isalpha()), key=len, reverse=True)
-    known = "|".join(map(re.escape, bare)) or "(?!)"
+    bare = sorted((n for n in names if n in text and n[:1].isidentifier()), key=len, reverse=True)
+    known = "|".join([*map(re.escape, bare), r"_\d+_"])  # A stand-in cannot be typed.
     pattern = rf"`(?P<quoted>[^`]+)`|(?<![\w.])(?P<bare>{known})(?![^\W²³]|\s*\()"
     plain = re.sub(pattern, stand_in, text).translate(SIGNS)
     try:
         return ast.parse(plain, mode="eval").body, tuple(used)
-    except (SyntaxError, ValueError, RecursionError):
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
         raise Refusal(
             f"“{text}” is not a whole formula. Write one such as debt / income, with an odd "
             "column name between `backticks`."

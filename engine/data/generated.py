@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, TypeAlias
 
 import numpy as np
+from msgspec import Meta
 from numpy.random import Generator
 
 from ..basics import Array
@@ -117,7 +118,7 @@ class Generation(Value, frozen=True):
     noise: Annotated[
         float, setting("Noise", "How far points stray from the pattern.", ge=0, le=1)
     ] = 0.1
-    seed: int = 0
+    seed: Annotated[int, Meta(ge=0)] = 0
 
     def table(self) -> Table:
         pattern, random = PATTERNS[self.pattern], np.random.default_rng(self.seed)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..basics import Array
+from ..basics import Array, Refusal
 from ..kinds import changed
 from .dataset import Dataset, Origin
 from .formula import Formula
@@ -49,6 +49,8 @@ def paint(data: Dataset, x: float, y: float, answer: float) -> Dataset:
     """
     *inputs, target = data.table.columns
     if target.type == "category":
+        if answer not in range(len(CLASS_NAMES)):
+            raise Refusal(f"A painted point belongs to one of {len(CLASS_NAMES)} classes.")
         target = replace(
             target, labels=tuple(CLASS_NAMES[: max(len(target.labels), int(answer) + 1)])
         )

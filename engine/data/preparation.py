@@ -75,7 +75,7 @@ class Preparation(Value, frozen=True):
         columns |= {formula.name: formula.column(table).values for formula in self.formulas}
         inputs = np.ones((table.rows, len(self.features) + 1), dtype)
         step = max(1, VALUES_A_PIECE // len(self.features))
-        with np.errstate(over="ignore"):
+        with np.errstate(all="ignore"):
             for start in range(0, table.rows, step):
                 rows = slice(start, start + step)
                 coded = [feature.value(columns[feature.column][rows]) for feature in self.features]

@@ -54,7 +54,7 @@ def lined_up(table: Table, recipe: Recipe, rows: Array) -> Array:
     rows = np.random.default_rng(recipe.split_seed).permutation(rows)
     strata = table[recipe.targets[0]].values[rows]
     if recipe.task == "regression" and len(rows):
-        edges = np.quantile(strata, np.linspace(0, 1, NUMBER_STRATA + 1)[1:-1])
+        edges = np.quantile(strata, np.linspace(0, 1, NUMBER_STRATA + 1)[1:-1], method="lower")
         strata = np.searchsorted(edges, strata).astype(np.int8)
     return np.asarray(rows[np.argsort(strata, kind="stable")])
 

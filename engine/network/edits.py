@@ -1,7 +1,9 @@
 """Edits of the graph. Each gives a new network, or refuses with the reason."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import count, pairwise
 from typing import Any
 
@@ -16,7 +18,10 @@ from .graph import Ends, Link, Mask, Network, Wire
 from .layout import make_room, tidy
 
 MOST_LAYERS = 200
+MOST_LINKS = 1000
 MOST_WEIGHTS = 50_000_000
+# Well within what a file allows, since layers are also pushed aside to make room.
+FARTHEST = 500_000.0
 Point = tuple[float, float]
 
 
@@ -46,7 +51,8 @@ def add_layer(network: Network, layer: Layer) -> Network:
     stem = layer.name.rstrip("0123456789 ") or "Hidden"
     free = (name for number in count(1) if (name := f"{stem} {number}") not in names)
     name = layer.name if layer.name and layer.name not in names else next(free)
-    added = replace(layer, id=max(other.id for other in network.layers) + 1, name=name)
+    id = max(other.id for other in network.layers) + 1
+    added = replace(layer, id=id, name=name, position=_on_canvas(layer.position))
     return checked(replace(network, layers=(*network.layers, added)))
 
 
@@ -85,13 +91,22 @@ def remove_layers(network: Network, ids: Iterable[int]) -> Network:
         network = disconnect(network, [link.ends for link in before + after])
         network = replace(network, layers=tuple(x for x in network.layers if x.id != id))
         if len(before) == len(after) == 1 and not network.arriving(after[0].target):
-            network = connect(network, before[0].source, after[0].target)
+            with suppress(Refusal):  # They may be too large to be joined.
+                network = connect(network, before[0].source, after[0].target)
     return network
 
 
 def move(network: Network, positions: Mapping[int, Point]) -> Network:
-    layers = (replace(x, position=positions.get(x.id, x.position)) for x in network.layers)
+    layers = (
+        replace(x, position=_on_canvas(positions[x.id])) if x.id in positions else x
+        for x in network.layers
+    )
     return replace(network, layers=tuple(layers))
+
+
+def _on_canvas(point: Point) -> Point:
+    x, y = (max(-FARTHEST, min(FARTHEST, float(each))) for each in point)
+    return x, y
 
 
 def rename(network: Network, id: int, name: str) -> Network:
@@ -175,8 +190,13 @@ def checked(network: Network) -> Network:
     """Refuses a network past the limits, before any of its weights are allocated."""
     if len(network.layers) > MOST_LAYERS:
         raise Refusal(f"A network can have at most {MOST_LAYERS} layers.")
+    if len(network.links) > MOST_LINKS:
+        raise Refusal(f"A network can have at most {MOST_LINKS:,} links.")
     for layer in network.layers:
         _check_size(layer.size)
+        if len(set(layer.units)) < layer.size:
+            ((twin, _),) = Counter(layer.units).most_common(1)
+            raise Refusal(f"“{layer.name}” cannot have two units called “{twin}”.")
     weights = sum(math.prod(block.shape) for block in network.blocks().values())
     if weights > MOST_WEIGHTS:
         raise Refusal(f"That would take {weights:,} weights; the limit is {MOST_WEIGHTS:,}.")

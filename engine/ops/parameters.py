@@ -46,8 +46,10 @@ class Parameters:
         return both.reshape(*self.stack, -1, *self.shapes[bias])
 
     def load(self, weights: Weights) -> None:
+        # A weight from a run in float64 must not turn into infinity in float32.
+        largest = np.finfo(self.flat.dtype).max
         for name in self.shapes:
-            self[name][...] = weights[name]
+            np.clip(weights[name], -largest, largest, out=self[name])
 
     def copied(self) -> dict[str, Array]:
         return {name: self[name].copy() for name in self.shapes}

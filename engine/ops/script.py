@@ -104,8 +104,11 @@ def _bind(step: Expression, arrays: list[Array], out: Array) -> Call:
 
 
 def _product(left: Array, right: Array, out: Array) -> Call:
-    # `dot` costs half as much per call as `matmul`, but knows no leading axis.
-    return partial(left.dot, right, out) if out.ndim == 2 else partial(np.matmul, left, right, out)
+    # `dot` costs half as much per call as `matmul`, but knows no leading axis, and would copy
+    # an array that has gaps.
+    if out.ndim == 2 and out.flags.c_contiguous and left.flags.forc and right.flags.forc:
+        return partial(left.dot, right, out)
+    return partial(np.matmul, left, right, out)
 
 
 def _is_step(operand: Tensor) -> bool:

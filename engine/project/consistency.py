@@ -6,10 +6,11 @@ import numpy as np
 
 from ..basics import Refusal
 from ..data.dataset import Dataset
+from ..data.features import UNKNOWN
 from ..data.generated import PATTERNS
-from ..data.preparation import ClassTarget
+from ..data.preparation import ClassTarget, Source, Target
 from ..data.splits import Part, has_target
-from ..data.table import Table
+from ..data.table import Column, Table
 from ..layers.dense import Input, Output
 from ..network import edits
 from ..network.graph import Network
@@ -27,6 +28,8 @@ def check(project: Project, run: Run) -> None:
     _check_data(project.data)
     names = project.data.preparation.input_names, project.readout.names
     _require((network.input.units, network.output.units) == names, "network and data")
+    if project.readout.classifies:
+        _require((project.readout.truth(project.data.table) != UNKNOWN).all(), "classes and rows")
     _check_run(project, run)
 
 
@@ -40,7 +43,6 @@ def _check_network(network: Network) -> None:
     kinds = [type(layer) for layer in layers]
     _require(kinds.count(Input) == kinds.count(Output) == 1, "layers")
     _require(len({layer.id for layer in layers if layer.id >= 0}) == len(layers), "layers")
-    _require(all(len(set(layer.units)) == layer.size for layer in layers), "units")
     edits.checked(network)
     rebuilt = Network(layers)
     for link in network.links:
@@ -53,24 +55,39 @@ def _check_data(data: Dataset) -> None:
     _require(len(table.names) == len(table.columns), "columns")
     _require(data.parts.shape == (table.rows,) and np.isin(data.parts, list(Part)).all(), "rows")
     for column in table:
-        _require(column.values.shape == (table.rows,), "columns")
-        if column.type in ("category", "text"):
-            outside = (column.values < 0) | (column.values >= len(column.labels))
-            _require(not outside.any(), "categories")
+        _check_column(column, table.rows)
+    for source in preparation.sources:
+        _check_source(source, table[source.name])
     _require(preparation.features and preparation.targets, "inputs and targets")
     _require(data.recipe.targets == tuple(each.column for each in preparation.targets), "targets")
     _require(has_target(table, data.recipe)[data.parts != Part.UNUSED].all(), "rows")
-    classify = data.recipe.task == "classification"
     for target in preparation.targets:
-        _require(isinstance(target, ClassTarget) == classify, "targets")
-        _require(
-            len(target.classes) > 1 if isinstance(target, ClassTarget) else target.spread, "targets"
-        )
+        _check_target(target, data.recipe.task == "classification")
     _require(all(feature.spread for feature in preparation.features), "scales")
     _require(not data.origin.generation or data.origin.generation.pattern in PATTERNS, "data")
     blank_row = (source.column(np.array([np.nan])) for source in preparation.sources)
     preparation.inputs(Table(tuple(blank_row)))
     preparation.inputs(table.take(slice(1)))
+
+
+def _check_column(column: Column, rows: int) -> None:
+    _require(column.values.shape == (rows,) and not np.isinf(column.values).any(), "columns")
+    if column.type in ("category", "text"):
+        outside = (column.values < 0) | (column.values >= len(column.labels))
+        _require(not outside.any(), "categories")
+
+
+def _check_source(source: Source, column: Column) -> None:
+    _require(source.type == ("category" if column.type == "text" else column.type), "columns")
+    _require(source.numeric or 0 <= source.usual < max(1, len(source.labels)), "categories")
+
+
+def _check_target(target: Target, classify: bool) -> None:
+    if isinstance(target, ClassTarget):
+        count = len(target.classes)
+        _require(classify and count > 1 and len(target.numbers) in (0, count), "targets")
+    else:
+        _require(not classify and target.spread, "targets")
 
 
 def _check_run(project: Project, run: Run) -> None:
@@ -80,6 +97,9 @@ def _check_run(project: Project, run: Run) -> None:
         return all(w.shape == shapes[name] and np.isfinite(w).all() for name, w in weights.items())
 
     _require(run.weights.keys() == shapes.keys() and fit(run.weights), "weights and layers")
+    for link in project.network.links:
+        absent = ~project.network.present(link)
+        _require(not run.weights[link.matrix][absent].any(), "weights and wires")
     history = run.history
     _require(history.rows.shape[1:] == (len(history.columns),), "curves")
     _require(history.columns[: len(MEASURES)] == MEASURES, "curves")

@@ -1,9 +1,11 @@
 """The .nloom file: a zip archive of one JSON document and plain NumPy arrays."""
 
+import io
 import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from tokenize import TokenError
 from typing import Annotated, Any, TypeAlias
 
 import msgspec
@@ -28,7 +30,7 @@ SUFFIX = ".nloom"
 VERSION = 1
 DOCUMENT = "project.json"
 MOST_BYTES = 8 * 2**30
-Count: TypeAlias = Annotated[int, msgspec.Meta(ge=0)]
+Count: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
 
 
 class _Heading(Value, frozen=True):
@@ -66,6 +68,12 @@ def write(path: Path, project: Project, run: Run) -> None:
         for name, array in _arrays(project.data, run):
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
+        _check_total(archive, path)
+
+
+def _check_total(archive: zipfile.ZipFile, path: Path) -> None:
+    if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+        raise Refusal(f"“{path.name}” unpacks to more than {MOST_BYTES >> 30} GB, the limit.")
 
 
 def _document(project: Project, run: Run) -> _Document:
@@ -97,9 +105,10 @@ def _arrays(data: Dataset, run: Run) -> Iterator[tuple[str, Array]]:
 def read(path: Path) -> tuple[Project, Run]:
     try:
         with zipfile.ZipFile(path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
-                raise Refusal(f"“{path.name}” unpacks to more than {MOST_BYTES >> 30} GB.")
-            plain = _current(msgspec.json.decode(archive.read(DOCUMENT)), path)
+            _check_total(archive, path)
+            if sum(member.compress_size for member in archive.infolist()) > path.stat().st_size:
+                raise EOFError
+            plain = _current(msgspec.json.decode(_member(archive, DOCUMENT)), path)
             return _assembled(msgspec.convert(plain, _Document), archive, path)
     except OSError as error:
         raise Refusal(f"Cannot open “{path}”: {error.strerror or error}.") from error
@@ -111,8 +120,26 @@ def read(path: Path) -> tuple[Project, Run]:
 
 _SIGNS_OF_DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, msgspec.MsgspecError, EOFError, MemoryError),
-    *(LookupError, ValueError, TypeError, RuntimeError),
+    *(LookupError, ValueError, TypeError, RuntimeError, OverflowError, SyntaxError, TokenError),
 )
+
+
+def _member(archive: zipfile.ZipFile, name: str) -> bytes:
+    info = archive.getinfo(name)
+    # Only with these two methods does unpacking stop at the size that was checked.
+    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise NotImplementedError(name)
+    with archive.open(info) as member:
+        return member.read(info.file_size)
+
+
+def _array(content: bytes) -> Array:
+    """As `np.load`, but memory follows the bytes that are there, not the shape that is claimed."""
+    header = io.BytesIO(content)
+    np.lib.format.read_magic(header)
+    shape, by_columns, dtype = np.lib.format.read_array_header_1_0(header)
+    values = np.frombuffer(content, dtype, offset=header.tell())
+    return values.reshape(shape, order="F" if by_columns else "C").copy()
 
 
 def _current(plain: dict[str, Any], path: Path) -> dict[str, Any]:
@@ -126,12 +153,11 @@ def _current(plain: dict[str, Any], path: Path) -> dict[str, Any]:
 
 
 def _assembled(document: _Document, archive: zipfile.ZipFile, path: Path) -> tuple[Project, Run]:
-    def array(name: str, kind: str = "f") -> Array:
-        with archive.open(f"{name}.npy") as member:
-            values = np.lib.format.read_array(member, allow_pickle=False)
-        if values.dtype.kind != kind:
+    def array(name: str, types: tuple[str, ...] = ("float32", "float64")) -> Array:
+        values = _array(_member(archive, f"{name}.npy"))
+        if values.dtype not in types:
             raise TypeError(name)
-        return np.asarray(values)
+        return values
 
     def folder(prefix: str) -> Weights:
         names = (name.removesuffix(".npy") for name in archive.namelist() if name.endswith(".npy"))
@@ -141,7 +167,7 @@ def _assembled(document: _Document, archive: zipfile.ZipFile, path: Path) -> tup
         Column(heading.name, heading.type, array(f"columns/{i}"), heading.labels, heading.spellings)
         for i, heading in enumerate(document.columns)
     )
-    table, parts = Table(tuple(columns)), array("parts", "i")
+    table, parts = Table(tuple(columns)), array("parts", ("int8", "int64"))
     data = Dataset(document.origin, table, document.recipe, parts, document.preparation)
     project, saved = Project(document.network, document.settings, data), document.run
     run = Run(

@@ -7,8 +7,8 @@ from ..data.dataset import Dataset
 from ..data.splits import Part
 from ..layers.dense import Dense
 from ..network.graph import Network
-from ..ops.activations import Linear, Softmax
-from ..training.losses import CrossEntropy
+from ..ops.activations import Linear, Relu, Softmax, Softplus
+from ..training.losses import CrossEntropy, Hinge
 from ..training.settings import Settings
 
 
@@ -61,6 +61,12 @@ def _mismatches(network: Network, settings: Settings, data: Dataset) -> Iterator
             text = (
                 f"Cross-entropy needs outputs between 0 and 1, which {activation.title} does not "
                 "ensure. Choose sigmoid or softmax, or another loss."
+            )
+            yield Problem(output.id, "Loss does not fit", text)
+        elif isinstance(loss, Hinge) and isinstance(activation, Relu | Softplus):
+            text = (
+                f"Hinge needs outputs below 0, which {activation.title} never gives. Choose linear "
+                "or tanh, or another loss."
             )
             yield Problem(output.id, "Loss does not fit", text)
     elif loss.coding:

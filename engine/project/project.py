@@ -74,5 +74,6 @@ def _task(data: Dataset, readout: Readout, precision: str) -> Task:
 def _class_weights(classes: Array, data: Dataset) -> Array:
     """For each row, a weight that gives every class the same total in training."""
     classes = np.nan_to_num(classes).astype(np.intp)
-    counts = np.bincount(classes[data.rows(Part.TRAIN)], minlength=classes.max() + 1)
-    return np.asarray((counts.sum() / np.count_nonzero(counts) / np.maximum(counts, 1))[classes])
+    counts = np.bincount(classes[data.rows(Part.TRAIN)], minlength=classes.max(initial=0) + 1)
+    share = counts.sum() / max(1, np.count_nonzero(counts))
+    return np.asarray((share / np.maximum(counts, 1))[classes])

@@ -64,7 +64,8 @@ class Trainer:
         self._loose_weights = run.weights
         learner.weights.load(run.weights)
         if run.moments is not None:
-            learner.moments[...], learner.steps[0] = run.moments, run.steps
+            with np.errstate(over="ignore"):
+                learner.moments[...], learner.steps[0] = run.moments, run.steps
         self.epoch, self._since, self._best = run.epoch, run.since, run.best
         self.ending: Ending | None = run.ending
         self._begin_epoch(run.row if run.row < len(task.train) else 0)
