@@ -1,0 +1,48 @@
+import errno
+import os
+
+import pytest
+
+from neuroloom.engine.basics import Refusal
+from neuroloom.engine.files import replacing
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "old").write_bytes(b"old")
+    return tmp_path / "old"
+
+
+def test_the_old_file_stands_until_the_new_one_is_whole(path):
+    with replacing(path) as file:
+        file.write(b"new")
+        assert path.read_bytes() == b"old"
+    assert path.read_bytes() == b"new" and list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize(
+    ("error", "raised"),
+    [(OSError(errno.ENOSPC, "No space left"), Refusal), (KeyboardInterrupt(), KeyboardInterrupt)],
+)
+def test_a_failure_leaves_the_old_file_and_no_draft(path, error, raised):
+    with pytest.raises(raised), replacing(path) as file:
+        file.write(b"half")
+        raise error
+    assert path.read_bytes() == b"old" and list(path.parent.iterdir()) == [path]
+
+
+@pytest.mark.parametrize("name", [".", "missing/new", "old/new"])
+def test_a_place_that_cannot_take_a_file_is_refused(path, name):
+    with pytest.raises(Refusal, match="Cannot write"), replacing(path.parent / name):
+        pass
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has neither these modes nor free links.")
+def test_links_and_permissions_survive(path):
+    path.chmod(0o600)
+    link = path.with_name("link")
+    link.symlink_to(path)
+    with replacing(link) as file:
+        file.write(b"new")
+    assert link.is_symlink() and path.read_bytes() == b"new"
+    assert path.stat().st_mode & 0o777 == 0o600
