@@ -16,7 +16,6 @@ from ..theme import Theme
 from .controls import small_font
 
 TITLE_ROOM = 15
-GRID_OPACITY = 120
 
 
 def brief(value: float) -> str:
@@ -48,7 +47,8 @@ class Scale:
 
 
 class Axis(pg.AxisItem):
-    def __init__(self, side: str) -> None:
+    def __init__(self, side: str, label_room: int) -> None:
+        self._label_room = label_room
         self._upright, self._shows, self._colour = side == "left", Scale("", (0, 1)), ""
         super().__init__(side)
         self._metrics = QFontMetrics(small_font())
@@ -57,35 +57,38 @@ class Axis(pg.AxisItem):
         self.setStyle(tickTextOffset=4 if self._upright else 2)
         self.label.setFont(small_font())
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.setZValue(-1000)
         self.geometryChanged.connect(self._write_title)
-        if self._upright:
-            self.setWidth(TITLE_ROOM + 33)
-        else:
-            self.setHeight(TITLE_ROOM + 16)
+        (self.setWidth if self._upright else self.setHeight)(TITLE_ROOM + label_room)
 
-    def present(self, scale: Scale, theme: Theme, grid: bool) -> None:
+    @property
+    def ticks(self) -> list[float]:
+        most = max(2, int(self._length / (18 if self._upright else 33)))
+        shows = self._shows
+        return ticks(shows.span, min(most, 5 + most // 3), shows.least_step) if shows.spell else []
+
+    def present(self, scale: Scale, theme: Theme) -> None:
         self._shows, self._colour = scale, theme.muted
         self.setPen(QPen(QColor(theme.border), 1))
         self.setTextPen(theme.muted)
-        self.setGrid(GRID_OPACITY if grid else False)
         self._write_title()
         if self._upright:
             # Never narrower than the usual labels need, so that the plot does not jump about.
-            labels = self.tickStrings(ticks(scale.span, 5, scale.least_step))
+            labels = self.tickStrings(ticks(scale.span, 8, scale.least_step))
             widest = max(map(self._metrics.horizontalAdvance, labels), default=0)
-            self.setWidth(TITLE_ROOM + max(33, widest + 5))
+            self.setWidth(TITLE_ROOM + max(self._label_room, widest + 5))
 
-    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
-        most = max(2, int(size / (19 if self._upright else 36)))
-        most = min(most, 4 + most // 3)
-        shows = self._shows
-        return [(1, ticks(shows.span, most, shows.least_step) if shows.spell else [])]
+    def tickValues(self, *_: Any) -> list[tuple[float, list[float]]]:
+        return [(1, self.ticks)]
 
     def tickStrings(self, values: list[float], *_: Any) -> list[str]:
         return list(map(self._shows.spell, values)) if self._shows.spell else []
 
+    @property
+    def _length(self) -> int:
+        return int(self.size().height() if self._upright else self.size().width())
+
     def _write_title(self) -> None:
-        room = int(self.size().height() if self._upright else self.size().width()) + 16
+        room = self._length + 12
         title = self._metrics.elidedText(self._shows.title, Qt.TextElideMode.ElideMiddle, room)
         self.setLabel(html.escape(title), color=self._colour)
+        self.resizeEvent()  # Only this centres the title.

@@ -1,23 +1,27 @@
 """The big map: what the network, or one neuron, answers across the inputs."""
 
 from PySide6.QtCore import QPoint, QPointF, QSize
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.maps import Maps
 from ...engine.analysis.plane import Plane, has_plane, plane_of
+from ...engine.analysis.scales import about_zero
 from ..document import Change, Document
 from ..text import tip
+from ..widgets import STRETCH, column
 from .axis import Scale
 from .chart import Chart
 from .choosers import ViewpointChoosers
 from .controls import Label
 from .legend import Key, Legend
-from .neurons import unit_title
+from .marks import Mark
+from .neurons import unit_ramp, unit_title
 from .painting import PaintTools
-from .scenes import Scene, answer_scene, dots, neuron_scene
-from .view import View, row
+from .scenes import answer_key, answer_marks, dots, neuron_key, number_mark
+from .view import View
 
-SIDE_WIDTH = 112
+# Generated data has short names, which leaves more room for its map.
+NARROW_SIDE, WIDE_SIDE = 76, 118
 NO_ROWS = "This model was saved without its rows. Open a data file to see what it answers."
 NO_ANSWER = "Nothing reaches the output yet. Connect the inputs to it."
 NO_POINTS = "Click or drag here to paint points."
@@ -32,15 +36,16 @@ class BoundaryView(View):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Decision boundary")
-        self.chart, self.legend = Chart("Map of the output"), Legend("Legend", SIDE_WIDTH)
+        self.chart, self.legend = Chart("Map of the output", label_room=19), Legend("Legend")
         self.title, self.caption = Label("title"), Label("note")
         self.tools, self.choosers = PaintTools(document, self.chart), ViewpointChoosers(document)
         self._maps: Maps | None = None
         self._pointer: QPointF | None = None
         self.caption.setToolTip(tip(OFF_THE_PLANE))
-        self.choosers.plane.setFixedWidth(SIDE_WIDTH)
-        header = self.title, None, self.tools, self.choosers.plane
-        self.arrange(header, self.caption, row(self.chart, self._side_column(), spacing=0))
+        self.choosers.plane.setFixedWidth(WIDE_SIDE)
+        side = column(self.legend, self.choosers, spacing=0)
+        header = self.title, STRETCH, self.tools, self.choosers.plane
+        self.arrange(header, [self.chart], side, self.caption)
         self.chart.moved.connect(self._point)
         self.chart.left.connect(self._point)
 
@@ -58,67 +63,67 @@ class BoundaryView(View):
         return QSize(380, 290)
 
     def refresh(self, change: Change) -> None:
-        document = self.document
+        document, data = self.document, self.document.project.data
         if change & (Change.PROJECT | Change.VIEWPOINT | Change.THEME):
             self.tools.refresh()
             self.choosers.refresh()
-        drawable = has_plane(document.project.data)
+            self.side.setMinimumWidth(NARROW_SIDE if data.origin.generation else WIDE_SIDE)
         # Until new maps come, the last ones stay, so that an edit does not flicker.
-        stale = self._maps if drawable and Change.OPENED not in change else None
-        self._maps = document.maps or stale
-        if self._maps:
-            self._draw(self._maps)
+        stale = self._maps if has_plane(data) and Change.OPENED not in change else None
+        self._maps = maps = document.maps or stale
+        self.caption.setText(maps.plane.caption if maps else "")
+        self.caption.setVisible(bool(self.caption.text()))
+        if not maps:
+            self._draw_nothing("" if has_plane(data) else NO_ROWS)
+        elif self._hovered:
+            self._draw_neuron(maps, *self._hovered)
         else:
-            self._draw_nothing("" if drawable else NO_ROWS)
+            self._draw_answer(maps)
 
-    def _side_column(self) -> QWidget:
-        side = QWidget()
-        side.setFixedWidth(SIDE_WIDTH)
-        column = QVBoxLayout(side)
-        column.setContentsMargins(0, 0, 0, 0)
-        column.addWidget(self.legend, 1)
-        column.addWidget(self.choosers)
-        return side
+    @property
+    def _hovered(self) -> tuple[int, int] | None:
+        """The neuron under the pointer on the canvas, if it has a map."""
+        maps, hovered = self.document.maps, self.document.hovered
+        mapped = maps and hovered and hovered[1] < len(maps.units.get(hovered[0], ()))
+        return hovered if mapped else None
 
     def _draw_nothing(self, message: str) -> None:
         blank, theme = Scale("", (0, 1), spell=None), self.document.theme
         self.title.setText("Output")
-        self.caption.hide()
         self.chart.frame(blank, blank, theme)
         self.chart.draw([], message)
         self.legend.present(Key(), theme)
 
-    def _draw(self, maps: Maps) -> None:
-        plane, theme = maps.plane, self.document.theme
-        title, scene, message = self._subject(maps)
-        rows = self._latest_rows(plane)
-        across, up = map(Scale, plane.titles, plane.spans)
-        marks = scene.marks
-        if not scene.up:
-            marks = [dots(rows, theme), *marks] if plane.is_line else [*marks, dots(rows, theme)]
-        self.title.setText(title)
-        self.caption.setText(plane.caption)
-        self.caption.setVisible(bool(plane.caption))
-        square = not plane.is_line and across.span == up.span
-        self.chart.frame(across, scene.up or up, theme, square)
-        self.chart.draw(marks, message if len(rows.answers) else NO_POINTS)
-        self.legend.present(scene.key, theme)
+    def _draw_answer(self, maps: Maps) -> None:
+        self.title.setText(_title(maps.plane))
+        if maps.answer is None:
+            self._draw_with_points(maps.plane, [], NO_ANSWER)
+        else:
+            marks = answer_marks(maps.plane, maps.answer, self.document.theme)
+            self._draw_with_points(maps.plane, marks)
+        self._show_answer_key(maps)
 
-    def _subject(self, maps: Maps) -> tuple[str, Scene, str]:
-        """A title, what to draw, and why something is missing."""
-        document, plane = self.document, maps.plane
-        if document.hovered and maps is document.maps:
-            id, unit = document.hovered
-            if unit < len(maps.units.get(id, ())):
-                title = unit_title(document.project.network.layer(id), unit)
-                return title, neuron_scene(plane, maps.units[id][unit], document.theme), ""
-        at = (
-            None
-            if self._pointer is None
-            else maps.answer_at(*self.chart.page.values(self._pointer))
-        )
-        scene = answer_scene(plane, maps.answer, at, document.theme)
-        return _title(plane), scene, NO_ANSWER if maps.answer is None else ""
+    def _draw_neuron(self, maps: Maps, id: int, unit: int) -> None:
+        project, theme, plane = self.document.project, self.document.theme, maps.plane
+        layer, response = project.network.layer(id), maps.units[id][unit]
+        ramp = unit_ramp(project, layer, unit, response, theme)
+        marks = [number_mark(plane, response, ramp, theme)]
+        title = unit_title(layer, unit)
+        self.title.setText(f"{layer.name}: {title}" if layer.follows_data else title)
+        self.legend.present(neuron_key(plane, ramp, theme), theme)
+        if plane.is_line:  # The points have no place on a neuron's own axis.
+            up = Scale("output", about_zero(1.1 * response, least=1.1))
+            self.chart.frame(Scale(plane.titles[0], plane.spans[0]), up, theme)
+            self.chart.draw(marks)
+        else:
+            self._draw_with_points(plane, marks)
+
+    def _draw_with_points(self, plane: Plane, marks: list[Mark], message: str = "") -> None:
+        theme, rows = self.document.theme, self._latest_rows(plane)
+        across, up = map(Scale, plane.titles, plane.spans)
+        marks = [dots(rows, theme), *marks] if plane.is_line else [*marks, dots(rows, theme)]
+        self.chart.frame(across, up, theme, square=across.span == up.span)
+        self.chart.draw(marks, message if len(rows.answers) else NO_POINTS)
 
     def _latest_rows(self, plane: Plane) -> Plane:
         """Painted points show at once, without waiting for the training thread's maps."""
@@ -126,9 +131,15 @@ class BoundaryView(View):
         latest = plane_of(data, self.document.viewpoint) if data.origin.generation else None
         return latest if latest and latest.titles == plane.titles else plane
 
+    def _show_answer_key(self, maps: Maps) -> None:
+        pointer, theme = self._pointer, self.document.theme
+        at = None if pointer is None else maps.answer_at(*self.chart.page.values(pointer))
+        self.legend.present(answer_key(maps.plane, at, theme), theme)
+
     def _point(self, place: QPointF | None = None) -> None:
         self._pointer = place
-        self.redraw()
+        if self._maps and not self._hovered:
+            self._show_answer_key(self._maps)
 
 
 def _title(plane: Plane) -> str:

@@ -1,7 +1,7 @@
 """The base of all charts: pyqtgraph's axes about a list of marks."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
@@ -10,10 +10,18 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QSizePolicy
 
 from ..theme import Theme
 from .axis import Axis, Scale
-from .marks import Mark, Page
+from .marks import Grid, Mark, Page
 
 # Left, top, right and bottom: room for the labels of the last ticks.
 MARGINS = (1, 8, 12, 1)
+GRID_OPACITY = 110
+
+
+class _Framing(NamedTuple):
+    x: Scale
+    y: Scale
+    theme: Theme
+    square: bool
 
 
 class Chart(pg.PlotWidget):
@@ -23,12 +31,11 @@ class Chart(pg.PlotWidget):
     moved = Signal(QPointF)
     released = Signal()
     left = Signal()
-    resized = Signal()
 
-    def __init__(self, name: str) -> None:
-        self._axes = {side: Axis(side) for side in ("bottom", "left")}
-        self._square = False
-        self._framing: tuple[Scale, Scale, Theme, bool] | None = None
+    def __init__(self, name: str, label_room: int = 28) -> None:
+        """`label_room` is the width kept for the numbers of the upright axis."""
+        self._axes = {"bottom": Axis("bottom", 16), "left": Axis("left", label_room)}
+        self._framing: _Framing | None = None
         self.marks: Sequence[Mark] = ()
         self.message = ""
         super().__init__(axisItems=self._axes, enableMenu=False)
@@ -55,10 +62,10 @@ class Chart(pg.PlotWidget):
     def frame(self, x: Scale, y: Scale, theme: Theme, square: bool = False) -> None:
         if (x, y, theme, square) == self._framing:
             return
-        self._framing, self._square = (x, y, theme, square), square
+        self._framing = _Framing(x, y, theme, square)
         self.setBackground(theme.surface)
-        self._axes["bottom"].present(x, theme, grid=False)
-        self._axes["left"].present(y, theme, grid=True)
+        self._axes["bottom"].present(x, theme)
+        self._axes["left"].present(y, theme)
         self._box.setRange(xRange=x.span, yRange=y.span, padding=0)
         self._set_margins()
 
@@ -72,14 +79,18 @@ class Chart(pg.PlotWidget):
         return QPoint((self._box.scenePos() + self.page.point(x, y)).toPoint())
 
     def paint_sheet(self, painter: QPainter) -> None:
-        page = self.page
+        if not self._framing:
+            return
+        page, theme = self.page, self._framing.theme
         area = QRectF(0, 0, page.width, page.height)
         painter.setClipRect(area.adjusted(0, -1, 1, 1), Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        for mark in self.marks:
+        faint = QColor(theme.border)
+        faint.setAlpha(GRID_OPACITY)
+        for mark in (Grid(self._axes["left"].ticks, faint), *self.marks):
             mark.paint(painter, page)
-        if self.message and self._framing:
-            draw_message(painter, area, self.message, self._framing[2])
+        if self.message:
+            draw_message(painter, area, self.message, theme)
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -106,13 +117,12 @@ class Chart(pg.PlotWidget):
 
     def _fit_sheet(self) -> None:
         self._sheet.resize(self._box.size())
-        self.resized.emit()
 
     def _set_margins(self) -> None:
         left, top, right, bottom = MARGINS
         width = self.width() - left - right - self._axes["left"].maximumWidth()
         height = self.height() - top - bottom - self._axes["bottom"].maximumHeight()
-        spare = int(width - height) if self._square else 0
+        spare = int(width - height) if self._framing and self._framing.square else 0
         wide, tall = max(spare, 0), max(-spare, 0)
         layout = self.plotItem.layout
         layout.setContentsMargins(left + wide // 2, top, right + wide - wide // 2, bottom + tall)

@@ -1,11 +1,13 @@
 """Controls for where the big map looks. Each shows only if there is a choice to make."""
 
 from dataclasses import replace
+from itertools import chain
 
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.plane import slice_columns
 from ..document import Document
+from ..widgets import column
 from .controls import Chooser, Label
 
 PLANES = ("Principal plane", "Slice")
@@ -27,12 +29,8 @@ class ViewpointChoosers(QWidget):
             each: Label("note", each.accessibleName().lower())
             for each in (self.target, self.across, self.up)
         }
-        column = QVBoxLayout(self)
-        column.setContentsMargins(0, 0, 0, 4)
-        column.setSpacing(1)
-        for chooser, note in self._notes.items():
-            column.addWidget(note)
-            column.addWidget(chooser)
+        pairs = ((note, chooser) for chooser, note in self._notes.items())
+        self.setLayout(column(*chain(*pairs), spacing=1))
         self.plane.activated.connect(self._choose_plane)
         self.across.activated.connect(self._choose_axes)
         self.up.activated.connect(self._choose_axes)

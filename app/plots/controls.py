@@ -8,15 +8,14 @@ from PySide6.QtWidgets import (
     QApplication,
     QButtonGroup,
     QComboBox,
-    QHBoxLayout,
     QLabel,
     QSizePolicy,
     QToolButton,
     QWidget,
 )
 
-from ..text import tip
 from ..theme import Theme
+from ..widgets import explain, row
 
 SMALL_PIXELS = 11
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -44,14 +43,11 @@ def style_sheet(theme: Theme) -> str:
         }}
         QToolButton#tool {{ padding: 0; }}
         QToolButton#tool:checked, QToolButton:focus {{ border-color: {theme.accent}; }}
-        QToolButton:disabled {{ color: {theme.border}; background: transparent; }}
+        QToolButton:disabled {{
+            color: {theme.border}; background: none; border-color: transparent;
+        }}
         QComboBox {{ font-size: {SMALL_PIXELS}px; min-height: 0; padding: 1px 4px; }}
     """
-
-
-def describe(widget: QWidget, name: str, help: str) -> None:
-    widget.setAccessibleName(name)
-    widget.setToolTip(tip(help))
 
 
 def switch(text: str, help: str) -> QToolButton:
@@ -59,7 +55,7 @@ def switch(text: str, help: str) -> QToolButton:
     button.setText(text)
     button.setCheckable(True)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    describe(button, text, help)
+    explain(button, text, help)
     return button
 
 
@@ -88,12 +84,10 @@ class Tabs(QWidget):
     def __init__(self, helps: dict[str, str]) -> None:
         super().__init__()
         self.buttons = [switch(text, help) for text, help in helps.items()]
-        self._group, layout = QButtonGroup(self), QHBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
+        self.setLayout(row(*self.buttons, spacing=0))
+        self._group = QButtonGroup(self)
         for index, button in enumerate(self.buttons):
             self._group.addButton(button, index)
-            layout.addWidget(button)
         self.buttons[0].setChecked(True)
         self._group.idClicked.connect(self.chosen)
 
@@ -107,10 +101,11 @@ class Chooser(QComboBox):
 
     def __init__(self, name: str, help: str) -> None:
         super().__init__()
-        describe(self, name, help)
+        explain(self, name, help)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self.setMaximumHeight(22)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._names: Sequence[str] = ()
 
     def offer(self, names: Sequence[str], current: int) -> None:

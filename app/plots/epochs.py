@@ -11,6 +11,7 @@ from ...engine.training.history import History
 from .axis import Scale
 
 FEWEST_EPOCHS = 10
+UNTRAINED = "Press Play to watch it learn."
 
 
 class Curves:

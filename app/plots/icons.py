@@ -17,14 +17,14 @@ SHARPNESS = 4  # Icons are drawn larger than any screen shows them.
 class Swatch:
     name: str
     answer: float
-    colour: QColor | str
+    colour: QColor
     new: bool = False
 
 
 def swatch(swatch: Swatch, theme: Theme) -> QIcon:
     if swatch.new:
         return QIcon(qtawesome.icon("mdi6.plus-circle-outline", color=swatch.colour))
-    return QIcon(_circle(6, QColor(theme.border), QColor(swatch.colour), SHARPNESS))
+    return QIcon(_circle(6, QColor(theme.muted), swatch.colour, SHARPNESS))
 
 
 @lru_cache
@@ -45,7 +45,7 @@ def _circle(radius: int, rim: QColor, fill: QColor, ratio: float) -> QPixmap:
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(rim, 1))
+        painter.setPen(QPen(rim, 0.8))
         painter.setBrush(fill)
         painter.drawEllipse(QPointF(middle, middle), radius, radius)
     return pixmap

@@ -9,16 +9,17 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from ...engine.analysis.scales import Span, signed, ticks
+from ...engine.analysis.scales import ticks
 from ..text import tip
-from ..theme import LIGHT, Theme
+from ..theme import LIGHT, Theme, image
 from .axis import brief
 from .controls import LEFT, RIGHT, small_font
 from .marks import draw_dot
+from .ramp import Ramp
 
 LINE_HEIGHT = 17
 INDENT = 15
-TALLEST_BAR = 130
+TALLEST_BAR = 140
 MOST_LINES_IN_A_TIP = 40
 
 
@@ -34,22 +35,21 @@ class Entry:
 
 @dataclass(frozen=True)
 class Key:
-    """Entries, then a colour bar if there is a span for one, then further entries."""
+    """Entries, then a colour bar if there is one, then further entries."""
 
     entries: Sequence[Entry] = ()
-    bar: Span | None = None
+    bar: Ramp | None = None
     below: Sequence[Entry] = ()
 
 
 class Legend(QWidget):
     """Its width never follows its contents, so that changing numbers move nothing."""
 
-    def __init__(self, name: str, width: int) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.key, self._theme = Key(), LIGHT
         self.setAccessibleName(name)
-        self.setFixedWidth(width)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
 
     def present(self, key: Key, theme: Theme, help: str = "") -> None:
         """The tooltip is `help`, or else the entries in full."""
@@ -77,6 +77,8 @@ class Legend(QWidget):
                 height = min(room - LINE_HEIGHT * len(entries), TALLEST_BAR)
                 self._draw_bar(painter, key.bar, QRectF(0, top + 7, 10, height - 16))
                 top += height
+            elif top + LINE_HEIGHT / 2 < room:
+                top += LINE_HEIGHT // 2
             self._draw_entries(painter, key.below, top)
 
     def _draw_entries(self, painter: QPainter, entries: Sequence[Entry], top: int) -> None:
@@ -95,12 +97,11 @@ class Legend(QWidget):
             text = metrics.elidedText(entry.text, Qt.TextElideMode.ElideMiddle, int(box.width()))
             painter.drawText(box, LEFT, text)
 
-    def _draw_bar(self, painter: QPainter, span: Span, box: QRectF) -> None:
-        low, high = span
-        shades = signed(np.linspace(high, low, 128), span)
-        painter.drawImage(box, self._theme.signed_image(shades[:, None]))
+    def _draw_bar(self, painter: QPainter, ramp: Ramp, box: QRectF) -> None:
+        low, high = ramp.span
+        painter.drawImage(box, image(ramp.pixels(np.linspace(high, low, 128)[:, None])))
         painter.setPen(self._theme.muted)
-        for tick in ticks(span, max(3, int(box.height() / 22))):
+        for tick in (low, 0, high) if low == -high else ticks(ramp.span, int(box.height() / 18)):
             y = box.bottom() - (tick - low) / (high - low) * box.height()
             painter.drawText(QRectF(INDENT, y - 8, self.width(), 16), LEFT, brief(tick))
 

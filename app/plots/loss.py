@@ -10,14 +10,19 @@ from ...engine.basics import Array
 from ...engine.data.splits import Part
 from .. import text
 from ..document import Change, Document
+from ..widgets import STRETCH, explain
 from .axis import Scale, brief, percent, power_of_ten
 from .chart import Chart
-from .controls import Label, Tabs, describe, switch
-from .epochs import Curves, epoch_scale
+from .controls import Label, Tabs, switch
+from .epochs import UNTRAINED, Curves, epoch_scale
 from .legend import Entry, Key, Legend
 from .marks import Flag, Line, Mark
-from .view import View, row
+from .view import View
 
+# No class has this violet, and it stands apart from the text's colour in both themes.
+VALIDATION = "#8f5ff5"
+# The lower curve is the wider, so that both show where they agree.
+WIDTHS = {"train": 2.3, "validation": 1.4}
 SCORE_TITLES = {"accuracy": "accuracy", "r2": "R²"}
 SCORE_HELPS = {
     "accuracy": "The share of rows whose class is right.",
@@ -31,12 +36,12 @@ class LossView(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Loss")
         self.chart = Chart("Learning curves")
-        self.legend = Legend("Losses and scores", 112)
+        self.legend = Legend("Losses and scores")
         self.tabs = Tabs({"Loss": "", "Score": ""})
         self.log_switch = switch("Log", "A logarithmic axis, on which small losses stay apart.")
         self._curves, self._help, self._validates = Curves(), "", True
-        header = Label("title", "Learning"), None, self.tabs, self.log_switch
-        self.arrange(header, row(self.chart, self.legend))
+        header = Label("title", "Learning"), STRETCH, self.tabs, self.log_switch
+        self.arrange(header, [self.chart], self.legend)
         self.tabs.chosen.connect(self.redraw)
         self.log_switch.toggled.connect(self.redraw)
 
@@ -60,9 +65,7 @@ class LossView(View):
 
     @property
     def _colours(self) -> dict[str, QColor]:
-        """Neither is the colour of a class."""
-        theme = self.document.theme
-        return {"train": QColor(theme.text), "validation": QColor(theme.accent)}
+        return {"train": QColor(self.document.theme.text), "validation": QColor(VALIDATION)}
 
     def _follow_project(self) -> None:
         project, title = self.document.project, SCORE_TITLES[self._score]
@@ -71,8 +74,8 @@ class LossView(View):
         self._help = f"{formula}\nThe training loss is the mean over an epoch's batches."
         self._validates = project.data.count(Part.VALIDATION) > 0
         score_tab.setText(title.capitalize())
-        describe(score_tab, score_tab.text(), SCORE_HELPS[self._score])
-        describe(loss_tab, "Loss", formula)
+        explain(score_tab, score_tab.text(), SCORE_HELPS[self._score])
+        explain(loss_tab, "Loss", formula)
         self.chart.setToolTip(text.tip(self._help))
 
     def _draw_curves(self) -> None:
@@ -85,13 +88,14 @@ class LossView(View):
         scale = self._scale(np.concatenate([values for _, values in curves.values()]))
         marks: list[Mark] = []
         if run.best:
-            marks.append(Flag(run.best.epoch, f"best: {run.best.epoch:,}", QColor(theme.muted)))
+            words, colour = f"best: {run.best.epoch:,}", QColor(theme.muted)
+            marks.append(Flag(run.best.epoch, words, colour, low=measure == "score"))
         for part, (epochs, values) in curves.items():
             logarithmic = scale.spell is power_of_ten
             heights = scales.exponents(values, scale.span[0]) if logarithmic else values
-            marks.append(Line(epochs, heights, self._colours[part]))
+            marks.append(Line(epochs, heights, self._colours[part], WIDTHS[part]))
         self.chart.frame(epoch_scale(run.history), scale, theme)
-        self.chart.draw(marks, "" if len(run.history) > 1 else "The curves grow as it trains.")
+        self.chart.draw(marks, "" if len(run.history) > 1 else UNTRAINED)
 
     def _scale(self, values: Array) -> Scale:
         if self.tabs.index:

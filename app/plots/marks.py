@@ -102,12 +102,23 @@ class Picture:
 
 
 @dataclass(frozen=True, eq=False)
+class Grid:
+    heights: Sequence[float]
+    colour: QColor
+
+    def paint(self, painter: QPainter, page: Page) -> None:
+        for y in page.pixels(0, np.array(self.heights))[1].round().tolist():
+            painter.fillRect(QRectF(0, y, page.width, 1), self.colour)
+
+
+@dataclass(frozen=True, eq=False)
 class Flag:
     """A dashed upright line with a few words beside it."""
 
     x: float
     text: str
     colour: QColor
+    low: bool = False  # Whether the words stand at its foot, to keep clear of the curves.
 
     def paint(self, painter: QPainter, page: Page) -> None:
         x = round(page.point(self.x, 0).x()) + 0.5
@@ -115,7 +126,8 @@ class Flag:
         painter.drawLine(QPointF(x, 0), QPointF(x, page.height))
         painter.setFont(small_font())
         on_left = x > page.width / 2
-        box = QRectF(x - 4 - page.width if on_left else x + 4, 0, page.width, 16)
+        left = x - 4 - page.width if on_left else x + 4
+        box = QRectF(left, page.height - 16 if self.low else 0, page.width, 16)
         painter.drawText(box, RIGHT if on_left else LEFT, self.text)
 
 
@@ -141,12 +153,12 @@ class Dots:
         pixmap.fill(Qt.GlobalColor.transparent)
         x, y = page.pixels(*self.points)
         room = np.sqrt(page.width * page.height / max(len(x), 1))
-        radius = float(np.clip(1.3 + room / 7, 2, 4.5))
+        radius = float(np.clip(1.2 + room / 7, 2, 4.5))
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for held_out, rim in enumerate(self.rims):
                 painter.setPen(QPen(rim, 0.8))
-                for i in np.flatnonzero((self.held_out == held_out) & np.isfinite(x + y)):
+                for i in np.flatnonzero((self.held_out == held_out) & np.isfinite(x + y)).tolist():
                     painter.setBrush(self.colours[i])
                     draw_dot(painter, QPointF(x[i], y[i]), radius, bool(held_out))
         return pixmap

@@ -13,10 +13,12 @@ from ...engine.basics import Array
 from ...engine.ops.parameters import Weights
 from ..document import Document
 from ..theme import image
+from ..widgets import explain
 from .chart import draw_message
-from .controls import RIGHT, describe, small_font
+from .controls import RIGHT, small_font
+from .ramp import Ramp
 
-MARGIN = 28  # For the words "from" and "bias".
+MARGIN = 30  # For the words "from" and "bias".
 GAP = 8
 BIAS_HEIGHT = 9
 CAPTION_LINE = 14
@@ -42,10 +44,10 @@ class Matrices(QWidget):
         self._wirings: Sequence[Wiring] = ()
         self._weights: Weights = {}
         self._pointer: QPointF | None = None
-        self.span = (-1.0, 1.0)
+        self.ramp = Ramp.signed((-1, 1), document.theme)
         self.setMouseTracking(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        describe(
+        explain(
             self,
             "Weight matrices",
             "Rows are the units that wires come from, columns those that they go to.",
@@ -55,12 +57,12 @@ class Matrices(QWidget):
         self._wirings, self._message = wirings, message
         self._weights = weights = self._document.run.weights
         arrays = [part for each in wirings for part in (weights[each.matrix], each.biases(weights))]
-        self.span = common_span(arrays)
+        self.ramp = Ramp.signed(common_span(arrays), self._document.theme)
         self.update()
 
     def boxes(self, index: int) -> tuple[QRectF, QRectF]:
         """Where a link's weights lie, and its biases."""
-        pitch = (self.width() - MARGIN) / len(self._wirings)
+        pitch = (self.width() - MARGIN - 2) / len(self._wirings)
         left, width = round(MARGIN + index * pitch), max(round(pitch - min(GAP, pitch / 5)), 1)
         height = self.height() - 2 * CAPTION_LINE - BIAS_HEIGHT - 10
         return QRectF(left, 4, width, height), QRectF(left, height + 8, width, BIAS_HEIGHT)
@@ -124,7 +126,7 @@ class Matrices(QWidget):
         # Colouring more cells than there are pixels would be wasted.
         steps = np.maximum(np.divide(values.shape, (box.height(), box.width())) // ratio, 1)
         shown = np.s_[:: int(steps[0]), :: int(steps[1])]
-        pixels = theme.scale.take((values[shown] / self.span[1] * 127 + 127.5).astype(np.intp))
+        pixels = self.ramp.pixels(values[shown])
         if present is not None:
             pixels[~present[shown]] = QColor(theme.muted).rgb()
         return image(pixels)

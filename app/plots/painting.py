@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QCursor
+from PySide6.QtGui import QColor, QCursor
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from ...engine.analysis.plane import classes_of
@@ -16,10 +16,10 @@ from ...engine.data.generated import CLASS_NAMES
 from ...engine.project import edits
 from ..document import Document
 from ..text import number
+from ..widgets import explain, row
 from . import icons
 from .chart import Chart
-from .controls import Label, describe, switch
-from .view import row
+from .controls import Label, switch
 
 ERASER_RADIUS = 12
 SPACING = 10  # Pixels between the points of a stroke.
@@ -43,8 +43,8 @@ class PaintTools(QWidget):
         self._offered: list[icons.Swatch] = []
         self.swatches = [_tool() for _ in CLASS_NAMES]
         self.eraser, self.clearer = _tool(), _tool()
-        describe(self.eraser, "Erase points", "Erase points. The right button always erases.")
-        describe(self.clearer, "Clear all points", "Clear all points, to paint your own.")
+        explain(self.eraser, "Erase points", "Erase points. The right button always erases.")
+        explain(self.clearer, "Clear all points", "Clear all points, to paint your own.")
         self.clearer.setCheckable(False)
         self._tools = QButtonGroup(self)
         for index, button in (*enumerate(self.swatches), (ERASER, self.eraser)):
@@ -64,7 +64,7 @@ class PaintTools(QWidget):
         self.setVisible(bool(self._offered))
         for button, swatch in zip(self.swatches, self._offered, strict=False):
             button.setIcon(icons.swatch(swatch, theme))
-            describe(button, swatch.name, f"{swatch.name}: click or drag on the plot.")
+            explain(button, swatch.name, f"{swatch.name}: click or drag on the plot.")
         for index, button in enumerate(self.swatches):
             button.setVisible(index < len(self._offered))
         if len(self._offered) <= self._tools.checkedId() < ERASER:
@@ -77,15 +77,13 @@ class PaintTools(QWidget):
     def _swatches(self, data: Dataset) -> list[icons.Swatch]:
         theme = self._document.theme
         if classes := classes_of(data.preparation.targets[0]):
-            known = [
-                icons.Swatch(f"Paint class {name}", CLASS_NAMES.index(name), theme.class_colour(i))
-                for i, name in enumerate(classes)
+            names = [*(f"Paint class {name}" for name in classes), "Paint a new class"]
+            return [
+                icons.Swatch(name, i, theme.class_colour(i), new=i == len(classes))
+                for i, name in enumerate(names[: len(CLASS_NAMES)])
             ]
-            count = len(data.table.columns[-1].labels)
-            new = icons.Swatch("Paint a new class", count, theme.class_colour(len(classes)), True)
-            return [*known, new] if count < len(CLASS_NAMES) else known
         if len(data.table.columns) == 2:
-            return [icons.Swatch("Paint points", 0, theme.muted)]
+            return [icons.Swatch("Paint points", 0, QColor(theme.muted))]
         return [
             icons.Swatch(f"Paint the value {number(each)}", each, theme.signed_colour(each))
             for each in HEIGHTS
@@ -113,7 +111,7 @@ class PaintTools(QWidget):
 
     def _move(self, place: QPointF) -> None:
         """A quick hand leaves no gaps, and a slow one no heap."""
-        if not (stroke := self._stroke):
+        if not (self._offered and (stroke := self._stroke)):
             return
         way = QLineF(stroke.last, place)
         distances = np.arange(SPACING, way.length() + 1e-6, SPACING)

@@ -4,12 +4,14 @@ from collections.abc import Iterable
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ..document import Change, Document
+from ..widgets import Piece, column, holding, row
 from .controls import style_sheet
 
 HEADER_HEIGHT = 22
+SIDE_WIDTHS = (128, 190)
 
 
 class View(QWidget):
@@ -31,19 +33,23 @@ class View(QWidget):
     def refresh(self, change: Change) -> None:
         raise NotImplementedError
 
-    def arrange(self, header: Iterable[QWidget | None], *below: QWidget | QHBoxLayout) -> None:
-        """None in the header is the gap between its left and its right."""
-        line = QWidget()
+    def arrange(
+        self, header: Iterable[Piece], plots: Iterable[QWidget], side: Piece, *notes: QWidget
+    ) -> None:
+        """A header line, any notes, and below them the plots with a column at their side."""
+        line = holding(row(*header, spacing=2))
         line.setFixedHeight(HEADER_HEIGHT)
-        line.setLayout(row(*header, spacing=2))
-        column = QVBoxLayout(self)
-        column.setContentsMargins(10, 6, 8, 4)
-        column.setSpacing(1)
-        for part in (line, *below):
-            if isinstance(part, QWidget):
-                column.addWidget(part)
-            else:
-                column.addLayout(part, 1)
+        self.side = holding(column(side))
+        self.side.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self.side.setMinimumWidth(SIDE_WIDTHS[0])
+        self.side.setMaximumWidth(SIDE_WIDTHS[1])
+        body = row(spacing=2)
+        for plot in plots:
+            body.addWidget(plot, 4)
+        body.addWidget(self.side, 1)
+        whole = column(line, *notes, body, spacing=1)
+        whole.setContentsMargins(6, 2, 4, 0)
+        self.setLayout(whole)
 
     def redraw(self) -> None:
         """For a change of the view's own controls."""
@@ -71,15 +77,3 @@ class View(QWidget):
         self.refresh(change)
         if self.rest:
             self._resting.start()
-
-
-def row(*parts: QWidget | None, spacing: int = 6) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    layout.setContentsMargins(0, 0, 0, 0)
-    layout.setSpacing(spacing)
-    for part in parts:
-        if part:
-            layout.addWidget(part)
-        else:
-            layout.addStretch()
-    return layout

@@ -7,16 +7,17 @@ from ...engine.analysis.links import Wiring, common_span, histogram, wirings
 from ...engine.analysis.scales import from_zero
 from .. import text
 from ..document import Change, Document
-from ..theme import rgb
+from ..widgets import STRETCH
 from .axis import Scale
 from .chart import Chart
 from .controls import Chooser, Label, Tabs
-from .epochs import Curves, epoch_scale
+from .epochs import UNTRAINED, Curves, epoch_scale
 from .legend import Entry, Key, Legend
 from .marks import Bars, Line
 from .matrices import Cell, Matrices
 from .neurons import unit_title
-from .view import View, row
+from .ramp import Ramp
+from .view import View
 
 TABS = {
     "Over time": "The mean size of each link's weights, epoch by epoch.",
@@ -37,13 +38,13 @@ class WeightsView(View):
     def __init__(self, document: Document) -> None:
         super().__init__(document, "Weights")
         self.chart, self.matrices = Chart("Weights by link"), Matrices(document)
-        self.legend, self.tabs = Legend("Links", 112), Tabs(TABS)
+        self.legend, self.tabs = Legend("Links"), Tabs(TABS)
         self.chooser = Chooser("Link", "Show all links, or one by itself.")
         self.chooser.setFixedWidth(92)
         self._curves = Curves()
         self._colours: dict[Wiring, QColor] = {}
-        header = Label("title", "Weights"), None, self.chooser, self.tabs
-        self.arrange(header, row(self.chart, self.matrices, self.legend))
+        header = Label("title", "Weights"), STRETCH, self.chooser, self.tabs
+        self.arrange(header, [self.chart, self.matrices], self.legend)
         self.tabs.chosen.connect(self.redraw)
         self.chooser.activated.connect(self.redraw)
         self.matrices.pointed.connect(self._show_cell)
@@ -70,13 +71,11 @@ class WeightsView(View):
     def _follow_network(self) -> None:
         links = wirings(self.document.project.network)
         colours = _link_colours(len(links), self.document.theme.accent)
-        before = [None, *(wiring.matrix for wiring in self._colours)][
-            max(self.chooser.currentIndex(), 0)
-        ]
+        chosen = self.chooser.currentText()
         self._colours = dict(zip(links, colours, strict=True))
         many = len(links) > MOST_LINKS_WITHOUT_CHOOSER
-        kept = next((i + 1 for i, each in enumerate(links) if many and each.matrix == before), 0)
-        self.chooser.offer(["All links", *(wiring.title for wiring in links)], kept)
+        names = ["All links", *(wiring.title for wiring in links)]
+        self.chooser.offer(names, names.index(chosen) if many and chosen in names else 0)
         self.chooser.setVisible(many)
 
     def _draw_sizes(self, shown: list[Wiring]) -> None:
@@ -88,7 +87,7 @@ class WeightsView(View):
             Line(epochs, sizes, self._colours[wiring])
             for wiring, (epochs, sizes) in zip(shown, curves, strict=True)
         ]
-        waiting = "" if len(history) > 1 else "The curves grow as it trains."
+        waiting = "" if len(history) > 1 else UNTRAINED
         self.chart.draw(lines, waiting if shown else NO_LINKS)
 
     def _draw_histograms(self, shown: list[Wiring]) -> None:
@@ -112,7 +111,7 @@ class WeightsView(View):
             if cell
             else [absent, Entry("Point at a cell"), Entry("to read it.")]
         )
-        key = Key((), self.matrices.span, below) if self._colours else Key()
+        key = Key((), self.matrices.ramp, below) if self._colours else Key()
         self.legend.present(key, theme)
 
     def _reading(self, cell: Cell) -> list[Entry]:
@@ -130,7 +129,5 @@ class WeightsView(View):
 
 def _link_colours(count: int, accent: str) -> list[QColor]:
     """Many links share out a ramp, in the order of their depth."""
-    stops = np.array([rgb(QColor(each)) for each in (accent, *FURTHER_LINKS)])
-    places = np.linspace(0, min(count, len(stops)) - 1, count)
-    channels = [np.interp(places, np.arange(len(stops)), each) for each in stops.T]
-    return [QColor(*map(round, colour)) for colour in zip(*channels, strict=True)]
+    stops = (accent, *FURTHER_LINKS)[: max(count, 2)]
+    return Ramp((0, max(count - 1, 1)), stops).colours(np.arange(count))

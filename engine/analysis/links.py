@@ -9,7 +9,7 @@ from ..basics import Array
 from ..layers.dense import Layer
 from ..network.graph import Network
 from ..ops.parameters import Weights
-from .scales import Span, about_zero
+from .scales import Span, about_zero, shares
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +55,5 @@ def common_span(arrays: Sequence[Array]) -> Span:
 
 def histogram(values: Array, span: Span, bins: int) -> Array:
     """Counts in equal bins. It is several times quicker than NumPy's, which minds the edges."""
-    low, high = span
-    places = (values / (high - low) - low / (high - low)) * bins
-    return np.bincount(np.clip(places, 0, bins - 1).astype(np.intp), minlength=bins)
+    places = np.minimum(shares(values, span) * bins, bins - 1)
+    return np.bincount(places.astype(np.intp), minlength=bins)

@@ -68,11 +68,8 @@ def ticks(span: Span, most: int, least_step: float = 0.0) -> list[float]:
     return [count * step for count in range(first, last + 1)]
 
 
-def signed(values: Array, span: Span) -> Array:
-    """Places values on the colour scale from −1 to 1. A span of one sign takes only its half."""
+def shares(values: Array, span: Span) -> Array:
+    """How far across a span each value lies, from 0 to 1."""
     low, high = span
-    if low < 0 < high:
-        places = values / max(-low, high)
-    else:
-        places = np.clip((values - low) / (high - low), 0, 1) - (high <= 0)
-    return np.asarray(np.clip(places, -1, 1))
+    # In float64, since the span of diverging float32 weights can be beyond their type.
+    return np.asarray(np.clip((values.astype(np.float64) - low) / (high - low), 0, 1))
