@@ -20,7 +20,7 @@ class Parts:
         self.data = DataCommands(window, document, self.runner)
         self.files = FileCommands(window, document, self.runner, self.data)
         self.canvas = Canvas(document)
-        self.views = Views(document, self.runner)
+        self.views = Views(document, self.runner, self.files.predict)
 
     @cached_property
     def settings(self) -> SettingsDialog:

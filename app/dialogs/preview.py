@@ -77,7 +77,7 @@ class Preview(QDialog):
         bottom = row(label("Network"), self.network, self.message, self.buttons)
         bottom.setStretch(2, 1)
         self.setLayout(column(top, self._make_tabs(theme), self._notes, bottom, margin=14))
-        self.resize(960, 620)
+        self.resize(960, min(620, 330 + 26 * len(draft.table.columns)))
         self._show()
 
     def without_file(self) -> None:

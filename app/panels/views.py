@@ -1,7 +1,9 @@
 """The right column: how training goes and, for a table, how good the network is and why."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget
 
 from ...engine.analysis.evaluation import Assessment, assess
 from ...engine.analysis.explanations import importance
@@ -15,13 +17,13 @@ from ..results.scores import Scores
 from ..results.what_if import WhatIf
 from ..runner import Runner
 from ..text import headline
-from ..widgets import card
+from ..widgets import button, card
 
 TABS = ("Training", "Results", "Explain", "What if")
 
 
 class Views(QTabWidget):
-    def __init__(self, document: Document, runner: Runner) -> None:
+    def __init__(self, document: Document, runner: Runner, predict: Callable[[], object]) -> None:
         super().__init__()
         self._document = document
         self.boundary = BoundaryView(document)
@@ -44,8 +46,14 @@ class Views(QTabWidget):
         self.what_if = WhatIf(document, runner)
         for title, page in zip(TABS, (live, self.results, self.explain, self.what_if), strict=True):
             self.addTab(page, title)
+        self.predict = button(
+            "Predict…", "Predicts the rows of another file, and saves the result.", predict
+        )
+        self.predict.setObjectName("link")
+        self.setCornerWidget(self.predict)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMinimumWidth(340)
+        self.setMinimumSize(360, 480)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         document.changed.connect(self._follow)
         runner.ended.connect(self._score)
         self._follow(Change.PROJECT)
@@ -58,6 +66,7 @@ class Views(QTabWidget):
     def _follow(self, change: Change) -> None:
         if Change.PROJECT in change:
             self.tabBar().setVisible(self.judges)
+            self.predict.setVisible(self.judges)
             if not self.judges or Change.OPENED in change:
                 self.setCurrentIndex(0)
         if change & (Change.THEME | Change.VIEWPOINT):
