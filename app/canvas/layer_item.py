@@ -141,24 +141,30 @@ class LayerItem(QGraphicsRectItem):
         if strong or self.light is Light.LEGAL:
             painter.setPen(pen(faded(colour, 0.22), 9))
             painter.drawRoundedRect(shape.card, CORNER, CORNER)
-        card, holes = QPainterPath(), QPainterPath()
+        card = QPainterPath()
         card.addRoundedRect(shape.card, CORNER, CORNER)
-        for unit in shape.units:
-            radius = min(6.0, unit.height() / 2)
-            holes.addRoundedRect(unit, radius, radius)
-        rims = QPainterPath(holes)
-        for track in [] if shape.is_block else shape.biases:
-            holes.addRoundedRect(track, 2, 2)
-        holes.addPath(card)
         tint = 0.22 if self.light is Light.CHOSEN else 0.07 if strong else 0
-        painter.fillPath(holes, mixed(theme.window, colour, tint))
-        if not shape.is_block:
-            painter.strokePath(rims, pen(faded(theme.text, 0.22), 0.8))
+        self._paint_mask(painter, QPainterPath(card), mixed(theme.window, colour, tint))
         if self.light is Light.LEGAL:
             painter.strokePath(card, pen(colour, 1.5, Qt.PenStyle.DashLine))
         else:
             edge = mixed(theme.border, theme.muted, 0.6 if self._pointed else 0.15)
             painter.strokePath(card, pen(colour, 1.8) if strong else pen(edge))
+
+    def _paint_mask(self, painter: QPainter, mask: QPainterPath, fill: QColor) -> None:
+        """Fills the card, but for a hole at each unit and each bias."""
+        shape, rims = self.outline, QPainterPath()
+        for unit in shape.units:
+            radius = min(6.0, unit.height() / 2)
+            rims.addRoundedRect(unit, radius, radius)
+        mask.addPath(rims)
+        for track in [] if shape.is_block else shape.biases:
+            mask.addRoundedRect(track, 2, 2)
+        painter.fillPath(mask, fill)
+        for track in shape.biases:  # A tick marks zero.
+            rims.moveTo(0, track.top())
+            rims.lineTo(0, track.bottom())
+        painter.strokePath(rims, pen(faded(self._theme.text, 0.24), 0.8))
 
     def _paint_header(self, painter: QPainter) -> None:
         theme, area = self._theme, self._header

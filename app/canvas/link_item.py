@@ -43,7 +43,8 @@ class LinkItem(QGraphicsRectItem):
         self._sample = np.ix_(source.outline.shown, target.outline.shown)
         self.present = network.present(link)[self._sample].ravel()
         # Weights are smaller where more of them meet, and would all look like nothing.
-        self._gain = math.sqrt(max(1, source.layer.size / MOST_UNITS_DRAWN)) / 2
+        crowd = max(source.layer.size, target.layer.size, MOST_UNITS_DRAWN)
+        self._gain = math.sqrt(crowd / MOST_UNITS_DRAWN) / 2
         self.update()
 
     def follow(self, route: Route) -> bool:
@@ -108,7 +109,8 @@ class LinkItem(QGraphicsRectItem):
             painter.strokePath(self.route.band, pen(theme.muted, 1, Qt.PenStyle.DotLine))
         # One path a wire: Qt takes five times as long over a single path that crosses itself.
         paths, grades = self.route.paths, self._grades.tolist()
-        pens = _pens(theme, 0.0 if self._draft else _widest(len(paths)))
+        widest = 0.0 if self._draft else _widest(len(paths))
+        pens = _pens(theme, widest, pixel=1 / painter.device().devicePixelRatioF())
         order = np.argsort(np.abs(self._grades))
         for wire in order[self.present[order]].tolist():
             painter.strokePath(paths[wire], pens[grades[wire]])
@@ -121,11 +123,11 @@ def _widest(wires: int) -> float:
 
 
 @cache
-def _pens(theme: Theme, widest: float) -> dict[int, QPen]:
+def _pens(theme: Theme, widest: float, pixel: float) -> dict[int, QPen]:
     pens = {0: QPen(faded(theme.muted, 0.3), 0)}
     for grade in range(1, GRADES + 1):
         share = grade / GRADES
-        width = widest * share if widest * share > 1 else 0  # 0 is Qt's fast hairline.
+        width = widest * share if widest * share > pixel else 0  # 0 is Qt's fast hairline.
         opacity = 0.5 + 0.4 * share if width else min(0.3 + 1.8 * share, 0.85)
         for sign, colour in ((-1, theme.negative), (1, theme.positive)):
             pens[sign * grade] = QPen(faded(colour, opacity), width, c=Qt.PenCapStyle.FlatCap)
