@@ -45,11 +45,14 @@ class Key:
 class Legend(QWidget):
     """Its width never follows its contents, so that changing numbers move nothing."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, width: int | None = None) -> None:
+        """Without a width, it takes what its layout gives."""
         super().__init__()
         self.key, self._theme = Key(), LIGHT
         self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        if width:
+            self.setFixedWidth(width)
 
     def present(self, key: Key, theme: Theme, help: str = "") -> None:
         """The tooltip is `help`, or else the entries in full."""
