@@ -22,10 +22,10 @@ def brief(value: float) -> str:
     """A tick's number in few characters: 0.25, 1500, 20k, 1e−5."""
     for size, prefix in ((1e6, "M"), (1e3, "k")):
         if max(size, 1e4) <= abs(value) < 1000 * size:
-            return number(value / size, 6) + prefix
-    text = f"{value:.6g}" if not value or 1e-3 <= abs(value) < 1e4 else f"{value:.3e}"
+            return number(value / size, 9) + prefix
+    text = f"{value:.9g}" if not value or 1e-3 <= abs(value) < 1e4 else f"{value:.8e}"
     digits, _, exponent = text.partition("e")
-    return (f"{float(digits):g}e{int(exponent)}" if exponent else text).replace("-", "−")
+    return (f"{float(digits):.9g}e{int(exponent)}" if exponent else text).replace("-", "−")
 
 
 def power_of_ten(exponent: float) -> str:
@@ -62,9 +62,11 @@ class Axis(pg.AxisItem):
 
     @property
     def ticks(self) -> list[float]:
-        most = max(2, int(self._length / (18 if self._upright else 33)))
-        shows = self._shows
-        return ticks(shows.span, min(most, 5 + most // 3), shows.least_step) if shows.spell else []
+        if not self._shows.spell:
+            return []
+        room = 18 if self._upright else max(self._widest_label() + 10, 33)
+        most = max(2, self._length // room)
+        return ticks(self._shows.span, min(most, 5 + most // 3), self._shows.least_step)
 
     def present(self, scale: Scale, theme: Theme) -> None:
         self._shows, self._colour = scale, theme.muted
@@ -73,9 +75,7 @@ class Axis(pg.AxisItem):
         self._write_title()
         if self._upright:
             # Never narrower than the usual labels need, so that the plot does not jump about.
-            labels = self.tickStrings(ticks(scale.span, 8, scale.least_step))
-            widest = max(map(self._metrics.horizontalAdvance, labels), default=0)
-            self.setWidth(TITLE_ROOM + max(self._label_room, widest + 5))
+            self.setWidth(TITLE_ROOM + max(self._label_room, self._widest_label() + 5))
 
     def tickValues(self, *_: Any) -> list[tuple[float, list[float]]]:
         return [(1, self.ticks)]
@@ -86,6 +86,10 @@ class Axis(pg.AxisItem):
     @property
     def _length(self) -> int:
         return int(self.size().height() if self._upright else self.size().width())
+
+    def _widest_label(self) -> int:
+        labels = self.tickStrings(ticks(self._shows.span, 8, self._shows.least_step))
+        return max(map(self._metrics.horizontalAdvance, labels), default=0)
 
     def _write_title(self) -> None:
         room = self._length + 12

@@ -13,7 +13,7 @@ from .axis import Axis, Scale
 from .marks import Grid, Mark, Page
 
 # Left, top, right and bottom: room for the labels of the last ticks.
-MARGINS = (1, 8, 12, 1)
+MARGINS = (1, 8, 14, 1)
 GRID_OPACITY = 110
 
 
@@ -142,9 +142,9 @@ class _Sheet(QGraphicsWidget):
 
 def draw_message(painter: QPainter, area: QRectF, text: str, theme: Theme) -> None:
     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    room = area.adjusted(14, 0, -14, 0)
-    painter.setPen(Qt.PenStyle.NoPen)
+    room = area.adjusted(8, 0, -8, 0)
+    painter.setPen(QColor(theme.surface))
     painter.setBrush(QColor(theme.surface))
-    painter.drawRoundedRect(painter.boundingRect(room, flags, text).adjusted(-8, -4, 8, 4), 6, 6)
+    painter.drawRoundedRect(painter.boundingRect(room, flags, text).adjusted(-6, -3, 6, 3), 6, 6)
     painter.setPen(QColor(theme.muted))
     painter.drawText(room, flags, text)

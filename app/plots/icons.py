@@ -1,7 +1,6 @@
 """The pictures on the paint tools, and the eraser's cursor."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import qtawesome
 from PySide6.QtCore import QPointF, Qt
@@ -27,7 +26,6 @@ def swatch(swatch: Swatch, theme: Theme) -> QIcon:
     return QIcon(_circle(6, QColor(theme.muted), swatch.colour, SHARPNESS))
 
 
-@lru_cache
 def named(name: str, theme: Theme) -> QIcon:
     return QIcon(qtawesome.icon(name, color=theme.muted, color_disabled=theme.border))
 

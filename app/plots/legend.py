@@ -31,6 +31,7 @@ class Entry:
     colour: QColor | None = None
     symbol: Literal["line", "square", "disc", "diamond"] = "line"
     value: str = ""
+    indented: bool = False  # As those with a symbol are.
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,7 @@ class Legend(QWidget):
             box = QRectF(0, top + line * LINE_HEIGHT, self.width(), LINE_HEIGHT)
             if entry.colour:
                 _draw_symbol(painter, QPointF(5, box.center().y()), entry.symbol, entry.colour)
+            if entry.colour or entry.indented:
                 box.setLeft(INDENT)
             painter.setPen(ink)
             if entry.value:

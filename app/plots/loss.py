@@ -108,12 +108,13 @@ class LossView(View):
     def _show_readouts(self) -> None:
         entries = []
         for part, colour in self._colours.items():
-            loss, score = self._reading(f"{part}_loss"), self._reading(f"{part}_score")
+            loss = self._reading(f"{part}_loss")
+            score = text.score(self._score, self._reading(f"{part}_score"))
             if part == "train" or self._validates or not math.isnan(loss):
                 entries += [
                     Entry(part, colour),
-                    Entry("loss", value=text.number(loss)),
-                    Entry(SCORE_TITLES[self._score], value=text.score(self._score, score)),
+                    Entry("loss", value=text.number(loss), indented=True),
+                    Entry(SCORE_TITLES[self._score], value=score, indented=True),
                 ]
         self.legend.present(Key(entries), self.document.theme, self._help)
 

@@ -66,9 +66,11 @@ class Line:
 
 @lru_cache
 def _nib(width: float, ratio: float) -> list[QPointF]:
+    """Shifts on a ring as wide as the line, and on an inner one if the first leaves a hollow."""
     radius = (width * ratio - 1) / 2
-    turns = np.exp(2j * np.pi * np.linspace(0, 1, 3 if radius < 0.7 else 6, endpoint=False))
-    return [QPointF(shift.real, shift.imag) for shift in turns * radius / ratio]
+    rings = [(radius, 3 if radius < 0.7 else 5), *[(radius / 2.5, 3)] * (radius > 1)]
+    shifts = [r * np.exp(2j * np.pi * i / count) for r, count in rings for i in range(count)]
+    return [QPointF(shift.real, shift.imag) / ratio for shift in shifts]
 
 
 @dataclass(frozen=True, eq=False)

@@ -16,6 +16,7 @@ from ...engine.data.generated import CLASS_NAMES
 from ...engine.project import edits
 from ..document import Document
 from ..text import number
+from ..theme import Theme
 from ..widgets import explain, row
 from . import icons
 from .chart import Chart
@@ -38,7 +39,7 @@ class _Stroke:
 class PaintTools(QWidget):
     def __init__(self, document: Document, chart: Chart) -> None:
         super().__init__()
-        self._document, self._chart = document, chart
+        self._document, self._chart, self._theme = document, chart, document.theme
         self._stroke: _Stroke | None = None
         self._offered: list[icons.Swatch] = []
         self.swatches = [_tool() for _ in CLASS_NAMES]
@@ -60,8 +61,14 @@ class PaintTools(QWidget):
 
     def refresh(self) -> None:
         data, theme = self._document.project.data, self._document.theme
-        self._offered = self._swatches(data) if data.origin.generation else []
-        self.setVisible(bool(self._offered))
+        offered = self._swatches(data) if data.origin.generation else []
+        self.clearer.setEnabled(data.table.rows > 0)
+        self.setVisible(bool(offered))
+        if (offered, theme) != (self._offered, self._theme):  # Not with every point of a stroke.
+            self._offered, self._theme = offered, theme
+            self._dress_buttons(theme)
+
+    def _dress_buttons(self, theme: Theme) -> None:
         for button, swatch in zip(self.swatches, self._offered, strict=False):
             button.setIcon(icons.swatch(swatch, theme))
             explain(button, swatch.name, f"{swatch.name}: click or drag on the plot.")
@@ -71,7 +78,6 @@ class PaintTools(QWidget):
             self.swatches[0].setChecked(True)
         self.eraser.setIcon(icons.named("mdi6.eraser", theme))
         self.clearer.setIcon(icons.named("mdi6.trash-can-outline", theme))
-        self.clearer.setEnabled(data.table.rows > 0)
         self._show_cursor()
 
     def _swatches(self, data: Dataset) -> list[icons.Swatch]:

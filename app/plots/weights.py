@@ -40,7 +40,7 @@ class WeightsView(View):
         self.chart, self.matrices = Chart("Weights by link"), Matrices(document)
         self.legend, self.tabs = Legend("Links"), Tabs(TABS)
         self.chooser = Chooser("Link", "Show all links, or one by itself.")
-        self.chooser.setFixedWidth(92)
+        self.chooser.setFixedWidth(76)
         self._curves = Curves()
         self._colours: dict[Wiring, QColor] = {}
         header = Label("title", "Weights"), STRETCH, self.chooser, self.tabs

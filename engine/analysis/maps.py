@@ -11,7 +11,10 @@ from ..network.lowering import lower_unfinished
 from ..ops.parameters import Parameters, Weights
 from ..ops.program import Forward
 from ..project.project import Project
-from .plane import Plane, Viewpoint, plane_of
+from .plane import GRID, Plane, Viewpoint, plane_of
+
+# Wide inputs and large networks get a coarser grid, so that a map stays cheap beside training.
+MOST_GRID_VALUES, MOST_PRODUCTS, COARSEST_GRID = 1_000_000, 200_000_000, 24
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +42,7 @@ class Mapper:
     """Draws the maps of one project again and again, as its weights change."""
 
     def __init__(self, project: Project, viewpoint: Viewpoint) -> None:
-        self._plane = plane_of(project.data, viewpoint)
+        self._plane = plane_of(project.data, viewpoint, _grid_side(project))
         self._readout, self._output = project.readout, project.network.output.id
         self._target = viewpoint.target_of(project.data)
         self._program = program = lower_unfinished(project.network)
@@ -67,6 +70,14 @@ class Mapper:
         if self._readout.classifies:
             return _finite(self._readout.probabilities(outputs, self._target))
         return _finite(self._readout.answers(outputs)[self._target][None])
+
+
+def _grid_side(project: Project) -> int:
+    network = project.network
+    points = min(
+        MOST_GRID_VALUES / network.input.size, MOST_PRODUCTS / (network.parameter_count() or 1)
+    )
+    return int(np.clip(np.sqrt(points), COARSEST_GRID, GRID))
 
 
 def _finite(values: Array) -> Array:

@@ -17,8 +17,6 @@ from .scales import Span, around
 
 GRID = 96
 LINE_GRID = 240
-# Wide inputs get a coarser grid, so that a map stays cheap beside training.
-MOST_GRID_VALUES = 1_000_000
 MOST_POINTS = 1500
 SLICE = "Slice: the other inputs are held at their usual values"
 PRINCIPAL = "Principal plane: the two directions in which the inputs vary most"
@@ -86,15 +84,16 @@ def slice_columns(data: Dataset) -> tuple[str, ...]:
     return numbers if has_plane(data) and len(sources) > 2 and len(numbers) >= 2 else ()
 
 
-@lru_cache(maxsize=2)
-def plane_of(data: Dataset, viewpoint: Viewpoint) -> Plane | None:
+@lru_cache(maxsize=3)
+def plane_of(data: Dataset, viewpoint: Viewpoint, side: int = GRID) -> Plane | None:
+    """`side` is the number of grid points along each axis of a plane."""
     if not has_plane(data):
         return None
     rows = _sample(data)
     table, target = data.table.take(rows), data.preparation.targets[viewpoint.target_of(data)]
     answers = Readout((target,)).truth(table)[0]
     axes, caption = _axes(data, viewpoint)
-    sheet = _through_columns(data, table, axes) if axes else _principal(data, table)
+    sheet = _through_columns(data, table, axes, side) if axes else _principal(data, table, side)
     if len(axes) == 1:
         sheet = _with_answer_axis(sheet, data, target, answers)
     held_out = data.parts[rows] == Part.VALIDATION
@@ -128,12 +127,12 @@ def _axes(data: Dataset, viewpoint: Viewpoint) -> tuple[tuple[str, ...], str]:
     return axes, SLICE if axes else PRINCIPAL
 
 
-def _through_columns(data: Dataset, table: Table, axes: tuple[str, ...]) -> _Sheet:
+def _through_columns(data: Dataset, table: Table, axes: tuple[str, ...], side: int) -> _Sheet:
     across, up = axes[0], axes[-1]
     points = np.array([table[across].values, table[up].values])
     fixed = (-1.2 * REACH, 1.2 * REACH)
     spans = (fixed, fixed) if data.origin.generation else (around(points[0]), around(points[1]))
-    shape = (1, LINE_GRID) if len(axes) == 1 else _grid_shape(data)
+    shape = (1, LINE_GRID) if len(axes) == 1 else (side, side)
     x, y = _mesh(spans, shape)
     varied = {up: y, across: x}
     columns = (
@@ -146,8 +145,9 @@ def _through_columns(data: Dataset, table: Table, axes: tuple[str, ...]) -> _She
 
 def _with_answer_axis(sheet: _Sheet, data: Dataset, target: Target, answers: Array) -> _Sheet:
     if classes := classes_of(target):
-        # Points of the classes stand in rows of their own, from 0 up to 1.
-        title, span, heights = "probability", (-0.08, 1.08), answers / max(len(classes) - 1, 1)
+        # Two classes stand at 0 and 1. More stand where their own curves should be, a little apart.
+        title, span = "probability", (-0.08, 1.09)
+        heights = answers if len(classes) == 2 else 1 + 0.06 * answers / (len(classes) - 1)
     else:
         span = (-2.0, 2.0) if data.origin.generation else around(answers)
         title, heights = target.column, answers
@@ -158,12 +158,12 @@ def _with_answer_axis(sheet: _Sheet, data: Dataset, target: Target, answers: Arr
     )
 
 
-def _principal(data: Dataset, table: Table) -> _Sheet:
+def _principal(data: Dataset, table: Table, side: int) -> _Sheet:
     inputs = data.preparation.inputs(table)[:, :-1]
     centre = inputs.mean(axis=0)
     directions, shares = _widest_directions(inputs - centre)
     points = directions @ (inputs - centre).T
-    spans, shape = (around(points[0]), around(points[1])), _grid_shape(data)
+    spans, shape = (around(points[0]), around(points[1])), (side, side)
     grid = np.ones((shape[0] * shape[1], len(centre) + 1), np.float32)
     with np.errstate(over="ignore"):
         grid[:, :-1] = centre + np.column_stack(_mesh(spans, shape)) @ directions
@@ -181,11 +181,6 @@ def _widest_directions(centred: Array) -> tuple[Array, Array]:
     # The sign is the solver's whim, and the picture should not flip between machines.
     directions *= np.sign(directions[[0, 1], np.abs(directions).argmax(1)])[:, None]
     return directions, np.append(sizes**2, 0)[:2] / (np.square(sizes).sum() or 1)
-
-
-def _grid_shape(data: Dataset) -> tuple[int, int]:
-    side = int(np.clip(np.sqrt(MOST_GRID_VALUES / len(data.preparation.features)), 24, GRID))
-    return side, side
 
 
 def _mesh(spans: tuple[Span, Span], shape: tuple[int, int]) -> tuple[Array, Array]:

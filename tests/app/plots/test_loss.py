@@ -84,5 +84,6 @@ def test_a_million_epochs_are_thinned_to_the_pixels(shown, qtbot):
 
 
 def test_tick_labels_are_short():
+    assert brief(1.000005) == "1.000005"
     values = 0, 0.1 + 0.2, -1500, 20_000, 1.5e6, 1e-5, 2e30
     assert list(map(brief, values)) == ["0", "0.3", "−1500", "20k", "1.5M", "1e−5", "2e30"]

@@ -82,7 +82,7 @@ def test_odd_tables_have_finite_maps(columns, y):
 def test_with_one_input_classes_stand_in_rows():
     plane = plane_of(dataset(table(a=COUNT[:6], y=list("abcabc"))), USUAL)
     assert plane.is_line
-    assert plane.points[1].tolist() == [0, 0.5, 1] * 2
+    assert plane.points[1] == pytest.approx([1, 1.03, 1.06] * 2)
 
 
 def test_generated_data_keeps_its_plane_with_one_input_or_no_points():
@@ -105,6 +105,11 @@ def test_an_unfinished_network_has_maps_of_its_units_but_no_answer():
     maps = maps_of(Model(replace(model.project, network=cut), model.run))
     assert maps.answer is None
     assert [len(maps.units[layer.id]) for layer in network.hidden] == [4, 3]
+
+
+def test_a_large_network_gets_a_coarser_grid():
+    large = project(clouds(), [784, 128])
+    assert maps_of(Model(large, large.fresh_run())).plane.shape == (44, 44)
 
 
 def test_huge_weights_give_finite_maps():
