@@ -54,7 +54,7 @@ class Axis(pg.AxisItem):
         self._metrics = QFontMetrics(small_font())
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=small_font(), tickLength=0, hideOverlappingLabels=False)
-        self.setStyle(tickTextOffset=4 if self._upright else 2)
+        self.setStyle(tickAlpha=0, tickTextOffset=4 if self._upright else 2)
         self.label.setFont(small_font())
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.geometryChanged.connect(self._write_title)
