@@ -1,8 +1,12 @@
 """What the canvas says about the thing under the pointer."""
 
+from collections.abc import Iterator
+
 from ...engine.layers.dense import Layer
+from ..plots.neurons import unit_title
 from ..text import number
 from .layer_item import summary
+from .link_item import LinkItem
 from .scene import OnLayer, OnLink, Scene, Spot
 from .shape import Part
 
@@ -10,19 +14,11 @@ from .shape import Part
 def reading(scene: Scene, spot: Spot) -> str:
     """Shown at once, and kept up to date during training."""
     if isinstance(spot, OnLink) and spot.wire is not None:
-        item = scene.wiring.links[spot.ends]
-        start, end = item.units(spot.wire)
-        weight = scene.document.run.weights[item.link.matrix][start, end]
-        ends = f"{_unit(item.source.layer, start)} → {_unit(item.target.layer, end)}"
-        return f"Weight {number(float(weight), 4)}\n{ends}"
+        return "\n".join(_wire_lines(scene, scene.wiring.links[spot.ends], spot.wire))
     if not isinstance(spot, OnLayer):
         return ""
-    layer = scene.layers[spot.id].layer
-    if spot.part is Part.UNIT and layer.bias:
-        bias = scene.document.run.weights[layer.bias][spot.unit]
-        return f"Bias {number(float(bias), 4)}\n{_unit(layer, spot.unit)}"
     if spot.part is Part.UNIT:
-        return _unit(layer, spot.unit)
+        return "\n".join(_unit_lines(scene, scene.layers[spot.id].layer, spot.unit))
     if spot.part is Part.PROBLEM:
         return "\n".join(problem.text for problem in scene.layers[spot.id].problems)
     return "Drag to another layer to link them" if spot.part is Part.PORT else ""
@@ -41,5 +37,23 @@ def advice(scene: Scene, spot: Spot) -> str:
     return buttons.get(spot.part, "\n".join([*lines, "Drag to move, double-click to rename."]))
 
 
-def _unit(layer: Layer, position: int) -> str:
-    return layer.units[position] if layer.follows_data else f"{layer.name}, unit {position + 1:,}"
+def _wire_lines(scene: Scene, item: LinkItem, wire: int) -> Iterator[str]:
+    (start, end), link, flow = item.units(wire), item.link, scene.wiring.flow
+    weight = number(float(scene.document.run.weights[link.matrix][start, end]), 4)
+    if flow and link.source in flow.outputs:
+        signal, value = flow.signals(link)[start, end], flow.outputs[link.source][start]
+        yield f"Signal {number(signal, 4)} = value {number(value, 4)} × weight {weight}"
+    else:
+        yield f"Weight {weight}"
+    yield f"{unit_title(item.source.layer, start)} → {unit_title(item.target.layer, end)}"
+
+
+def _unit_lines(scene: Scene, layer: Layer, position: int) -> Iterator[str]:
+    if (flow := scene.wiring.flow) and layer.id in flow.outputs:
+        noun = "Output" if layer.takes_links else "Input"
+        unscaled = flow.unscaled(layer.id, position)
+        meaning = "" if unscaled is None else f", which stands for {number(unscaled, 4)}"
+        yield f"{noun} {number(flow.outputs[layer.id][position], 4)}{meaning}"
+    if layer.bias:
+        yield f"Bias {number(float(scene.document.run.weights[layer.bias][position]), 4)}"
+    yield unit_title(layer, position)

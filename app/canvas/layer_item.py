@@ -11,6 +11,7 @@ from ...engine.layers.dense import Dense, Layer
 from ...engine.project.problems import Problem
 from ..theme import Theme
 from .faces import Faces
+from .outputs import Outputs
 from .paint import faded, font, mixed, pen
 from .shape import PORT_RADIUS, Part, Shape
 
@@ -38,7 +39,7 @@ class LayerItem(QGraphicsRectItem):
     def __init__(self) -> None:
         super().__init__()
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.faces = Faces(self)
+        self.faces, self.outputs = Faces(self), Outputs(self)
         self._selected, self.light = False, Light.NONE
         self._pointed: Part | None = None
 

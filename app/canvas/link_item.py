@@ -19,6 +19,8 @@ from .route import Route
 
 GRADES = 24  # Widths of wire. A link is painted again only when a wire changes grade.
 HALO = 14.0
+ZERO_WEIGHT, ZERO_SIGNAL = 0.3, 0.12  # The opacity of a wire at 0.
+WEAK_SIGNAL = 0.1  # A link with none stronger is not made to look strong.
 
 
 class LinkItem(QGraphicsRectItem):
@@ -34,6 +36,7 @@ class LinkItem(QGraphicsRectItem):
         self.route = Route((0, 0), np.zeros((1, 2)))
         self.seconds = 0.0  # That the last painting took.
         self._grades: Array = np.zeros(0)
+        self._zero = ZERO_WEIGHT
         self.glow, self._draft = 0.0, False
 
     def show_link(
@@ -58,11 +61,18 @@ class LinkItem(QGraphicsRectItem):
 
     def show_weights(self, matrix: Array) -> bool:
         """Takes the link's weights, and tells whether they look any different."""
-        sizes = np.clip(matrix[self._sample].ravel(), -1e3, 1e3) * self._gain
-        grades = np.rint(np.tanh(sizes) * GRADES).astype(int)
-        if np.array_equal(grades, self._grades):
+        return self._grade(np.clip(matrix[self._sample], -1e3, 1e3) * self._gain, ZERO_WEIGHT)
+
+    def show_signals(self, matrix: Array) -> bool:
+        """Likewise. Most signals are small, so they are set against the strongest in the link."""
+        signals = matrix[self._sample]
+        return self._grade(signals / max(np.abs(signals).max(), WEAK_SIGNAL), ZERO_SIGNAL)
+
+    def _grade(self, sizes: Array, zero: float) -> bool:
+        grades = np.rint(np.tanh(sizes.ravel()) * GRADES).astype(int)
+        if zero == self._zero and np.array_equal(grades, self._grades):
             return False
-        self._grades = grades
+        self._grades, self._zero = grades, zero
         self.update()
         return True
 
@@ -110,7 +120,7 @@ class LinkItem(QGraphicsRectItem):
         # One path a wire: Qt takes five times as long over a single path that crosses itself.
         paths, grades = self.route.paths, self._grades.tolist()
         widest = 0.0 if self._draft else _widest(len(paths))
-        pens = _pens(theme, widest, pixel=1 / painter.device().devicePixelRatioF())
+        pens = _pens(theme, widest, self._zero, pixel=1 / painter.device().devicePixelRatioF())
         order = np.argsort(np.abs(self._grades))
         for wire in order[self.present[order]].tolist():
             painter.strokePath(paths[wire], pens[grades[wire]])
@@ -123,8 +133,8 @@ def _widest(wires: int) -> float:
 
 
 @cache
-def _pens(theme: Theme, widest: float, pixel: float) -> dict[int, QPen]:
-    pens = {0: QPen(faded(theme.muted, 0.3), 0)}
+def _pens(theme: Theme, widest: float, zero: float, pixel: float) -> dict[int, QPen]:
+    pens = {0: QPen(faded(theme.muted, zero), 0)}
     for grade in range(1, GRADES + 1):
         share = grade / GRADES
         width = widest * share if widest * share > pixel else 0  # 0 is Qt's fast hairline.

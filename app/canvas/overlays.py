@@ -18,6 +18,11 @@ LEGEND = (
     "A wire is a weight: its colour is the sign, and its width the size.\n"
     "A picture is a neuron's response across the inputs, and the bar below it is its bias."
 )
+FLOW_LEGEND = (
+    "The row of the What if tab is flowing through the network.\n"
+    "A neuron shows its output. Inputs are scaled; a predicted number is in its own units.\n"
+    "A wire shows its signal, value × weight: its colour is the sign, and its width the size."
+)
 
 
 class Hint(QLabel):
@@ -64,21 +69,26 @@ class Hint(QLabel):
 
 
 class Tally(QLabel):
-    """The number of parameters, and the key to the colours."""
+    """The number of parameters or word of the row that flows, and the key to the colours."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent, textFormat=Qt.TextFormat.RichText)
         self.setObjectName("parameters")
-        self.setToolTip(tip(LEGEND))
 
     def show_count(self, count: int, theme: Theme) -> None:
-        noun = "parameter" if count == 1 else "parameters"
+        self._write(f"{count:,}", "parameter" if count == 1 else "parameters", LEGEND, theme)
+
+    def show_flow(self, theme: Theme) -> None:
+        self._write("What-if row:", "outputs, and value × weight on wires", FLOW_LEGEND, theme)
+
+    def _write(self, lead: str, rest: str, help: str, theme: Theme) -> None:
         key = "".join(
             f"&nbsp;&nbsp;&nbsp; <span style='color: {colour}'>●</span> {sign}"
             for colour, sign in ((theme.negative, "negative"), (theme.positive, "positive"))
         )
-        self.setText(f"<b style='color: {theme.text}'>{count:,}</b> {noun}{key}")
-        self.setAccessibleName(f"{count:,} {noun}")
+        self.setText(f"<b style='color: {theme.text}'>{lead}</b> {rest}{key}")
+        self.setAccessibleName(f"{lead} {rest}")
+        self.setToolTip(tip(help))
         self.setStyleSheet(
             f"#parameters {{ color: {theme.muted}; background: {theme.surface};"
             " border-radius: 6px; padding: 4px; }"

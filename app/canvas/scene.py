@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QPointF, QRectF
 from PySide6.QtGui import QImage, QPainterPath
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene
 
+from ...engine.analysis.flow import flow
 from ...engine.network.graph import Ends
 from ..document import Change, Document
 from .faces import picture
@@ -18,6 +19,7 @@ from .wiring import Wiring
 
 EXTENT = 1e6  # As far as a project file lets a layer stand from the origin.
 SELECTED_GLOW, DROP_GLOW = 0.13, 0.3
+FLOW_CHANGES = Change.PROJECT | Change.THEME | Change.RUN | Change.EXAMPLE
 
 
 @dataclass(frozen=True)
@@ -47,12 +49,18 @@ class Scene(QGraphicsScene):
         self.addItem(self._marker)
 
     def follow(self, change: Change) -> None:
+        if change & FLOW_CHANGES:
+            self._send_example()
         if change & (Change.PROJECT | Change.THEME):
             self._show_layers()
             self.wiring.show_network()
             self.light_link(None)
+        elif Change.EXAMPLE in change:
+            self.wiring.show_at_once()
         elif Change.RUN in change:
-            self.wiring.show_weights()
+            self.wiring.show_in_turns()
+        if change & FLOW_CHANGES:
+            self._show_outputs()
         if change & (Change.PROJECT | Change.THEME | Change.RUN):
             self._show_biases()
         if change & (Change.MAPS | Change.THEME):
@@ -139,6 +147,17 @@ class Scene(QGraphicsScene):
                 self.addItem(self.layers[layer.id])
             problems = [problem for problem in project.problems if problem.layer == layer.id]
             self.layers[layer.id].show_layer(layer, problems, self.document.theme)
+
+    def _send_example(self) -> None:
+        document, cells = self.document, self.document.example
+        self.wiring.flow = flow(document.project, document.run.weights, cells) if cells else None
+
+    def _show_outputs(self) -> None:
+        for item in self.layers.values():
+            if self.wiring.flow or item.outputs.tiles:
+                item.outputs.show_flow(
+                    self.wiring.flow, item.layer, item.outline, self.document.theme
+                )
 
     def _show_biases(self) -> None:
         for item in self.layers.values():

@@ -105,7 +105,7 @@ class Canvas(Camera):
             self._editor.cancel()
             self._show_spot(None)
         self.drawing.follow(change)
-        if rebuilt:
+        if rebuilt or Change.EXAMPLE in change:
             self._show_corners()
         if Change.THEME in change:
             self._tools.dress(self.document.theme)
@@ -114,12 +114,15 @@ class Canvas(Camera):
             self.fit()
         elif Change.PROJECT in change:
             self.keep_fitted()
-        if Change.RUN in change and self._spot:
+        if change & (Change.RUN | Change.EXAMPLE) and self._spot:
             self._hint.say(hints.reading(self.drawing, self._spot), self._pointer)
 
     def _show_corners(self) -> None:
         network = self.document.project.network
-        self._tally.show_count(network.parameter_count(), self.document.theme)
+        if self.document.example:
+            self._tally.show_flow(self.document.theme)
+        else:
+            self._tally.show_count(network.parameter_count(), self.document.theme)
         layers = (f"{layer.name}: {summary(layer)}" for layer in network.in_order())
         self.setAccessibleDescription(". ".join(layers))
 

@@ -5,6 +5,7 @@ import time
 from PySide6.QtCore import QObject, QRectF, QTimer
 from PySide6.QtWidgets import QGraphicsScene
 
+from ...engine.analysis.flow import Flow
 from ...engine.network.graph import Ends
 from ..document import Document
 from .layer_item import LayerItem
@@ -24,6 +25,7 @@ class Wiring(QObject):
     ) -> None:
         super().__init__(scene)
         self.links: dict[Ends, LinkItem] = {}
+        self.flow: Flow | None = None  # With one, wires show its signals in place of weights.
         self._scene, self._document, self._layers = scene, document, layers
         self._waiting: list[LinkItem] = []
         self._credit, self._clock = 0.0, time.perf_counter()
@@ -42,8 +44,7 @@ class Wiring(QObject):
                 self._scene.addItem(self.links[link.ends])
             item, (source, target) = self.links[link.ends], (self._layers[i] for i in link.ends)
             item.show_link(link, network, source, target, document.theme)
-            item.show_weights(document.run.weights[link.matrix])
-        self._waiting = []
+        self.show_at_once()
         self.reroute()
 
     def reroute(self) -> list[LinkItem]:
@@ -69,7 +70,12 @@ class Wiring(QObject):
                 item.set_draft(True)
             self._rest.start()
 
-    def show_weights(self) -> None:
+    def show_at_once(self) -> None:
+        self._waiting = []
+        for item in self.links.values():
+            self._refresh(item)
+
+    def show_in_turns(self) -> None:
         """Links take turns, so that a dense network refreshes less often but never stalls."""
         self._waiting += [item for item in self.links.values() if item not in self._waiting]
         self._refresh_waiting()
@@ -80,10 +86,15 @@ class Wiring(QObject):
         self._clock = now
         while self._waiting and self._credit > 0:
             item = self._waiting.pop(0)
-            if item.show_weights(self._document.run.weights[item.link.matrix]):
+            if self._refresh(item):
                 self._credit -= item.seconds
         if self._waiting:
             self._later.start()
+
+    def _refresh(self, item: LinkItem) -> bool:
+        if self.flow:
+            return item.show_signals(self.flow.signals(item.link))
+        return item.show_weights(self._document.run.weights[item.link.matrix])
 
     def _end_drafts(self) -> None:
         for item in self.links.values():

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget
 
-from ...engine.analysis.evaluation import Assessment, assess
+from ...engine.analysis.evaluation import Assessment
 from ...engine.analysis.explanations import importance
 from ..document import Change, Document, Notice
 from ..plots.boundary import BoundaryView
@@ -13,7 +13,7 @@ from ..plots.loss import LossView
 from ..plots.weights import WeightsView
 from ..results.explain import Explanation
 from ..results.inquiry import Inquiry
-from ..results.scores import Scores
+from ..results.scores import Scores, best_assessment
 from ..results.what_if import WhatIf
 from ..runner import Runner
 from ..text import headline
@@ -36,13 +36,17 @@ class Views(QTabWidget):
 
         self.scores, self.explanation = Scores(), Explanation(document, runner)
         self.results = Inquiry(
-            document, runner, "Scoring on rows that chose nothing…", assess, self.scores
+            document, runner, "Scoring…", best_assessment, self.scores, self._show_scores
         )
-        self.results.answered.connect(self._show_scores)
+        self.results.answered.connect(self._announce)
         self.explain = Inquiry(
-            document, runner, "Shuffling each column…", importance, self.explanation
+            document,
+            runner,
+            "Shuffling each column…",
+            importance,
+            self.explanation,
+            self.explanation.present,
         )
-        self.explain.answered.connect(self.explanation.present)
         self.what_if = WhatIf(document, runner)
         for title, page in zip(TABS, (live, self.results, self.explain, self.what_if), strict=True):
             self.addTab(page, title)
@@ -69,20 +73,17 @@ class Views(QTabWidget):
             self.predict.setVisible(self.judges)
             if not self.judges or Change.OPENED in change:
                 self.setCurrentIndex(0)
-        if change & (Change.THEME | Change.VIEWPOINT):
-            if self.results.answer:
-                self._show_scores(self.results.answer, announce=False)
-            if self.explain.answer:
-                self.explanation.present(self.explain.answer)
 
     def _score(self) -> None:
         if self.judges and self._document.run.ending != "diverged":
             self.results.ask()
 
-    def _show_scores(self, assessment: Assessment, announce: bool = True) -> None:
-        document = self._document
-        self.scores.present(assessment, document.project.data.table, document.theme)
-        if announce and not self.results.isVisible():
-            text = f"{headline(assessment)}. {document.run.outcome()}"
+    def _show_scores(self, assessment: Assessment) -> None:
+        self.scores.present(assessment, self._document.project.data.table, self._document.theme)
+
+    def _announce(self, assessment: Assessment) -> None:
+        """A score on the rows that were trained on makes no headline."""
+        if assessment.method != "table" and not self.results.isVisible():
+            text = f"{headline(assessment)}. {self._document.run.outcome()}"
             remedy = "See the results", lambda: self.setCurrentWidget(self.results)
-            document.noticed.emit(Notice(text, remedy=remedy))
+            self._document.noticed.emit(Notice(text, remedy=remedy))

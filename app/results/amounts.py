@@ -37,7 +37,9 @@ class AmountViews(QWidget):
         self.fit.frame(Scale(f"target: {name}", span), Scale("output", span), theme)
         self.fit.draw([Line(ends, ends, guide, 1.2), _dots(truth, outputs, theme)])
         self.residuals.frame(
-            Scale(f"output: {name}", span), Scale("residual", about_zero(residuals)), theme
+            Scale(f"output: {name}", around(outputs)),
+            Scale("residual", about_zero(residuals)),
+            theme,
         )
         self.residuals.draw([Line(ends, np.zeros(2), guide, 1.2), _dots(outputs, residuals, theme)])
 

@@ -1,114 +1,81 @@
 """Which columns the network relies on, and how its output moves with each."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
-from ...engine.analysis.explanations import Dependence, Importance, dependence
-from ...engine.analysis.scales import around
-from ...engine.basics import Progress
-from ...engine.project.model import Model
+from ...engine.analysis.explanations import Importance, dependence
+from ...engine.data.splits import Part
 from ..document import Document
-from ..panels.fields import Choice
-from ..plots.axis import Scale, brief, percent
-from ..plots.chart import Chart
-from ..plots.legend import Entry, Key, Legend
-from ..plots.marks import Line
 from ..runner import Runner
-from ..widgets import column, explain, holding, label, row
-from .cards import titled
+from ..text import number
+from ..widgets import column, holding, label, row
+from .cards import Scrolled, titled
+from .choosers import TargetChooser, chooser
+from .effect import Effect
 from .inquiry import Inquiry
 from .ranking import Ranking
+
+TALLEST_RANKING = 240
+PART_NAMES = {Part.TRAIN: "training", Part.VALIDATION: "validation"}
 
 
 class Explanation(QWidget):
     def __init__(self, document: Document, runner: Runner) -> None:
         super().__init__()
-        self._document = document
+        self._document, self._chosen = document, ""
         self.ranking, self._measured = Ranking("Importance"), label(look="quiet", wrap=True)
+        self.ranking.setCursor(Qt.CursorShape.PointingHandCursor)
         self.ranking.picked.connect(self._choose)
-        self.column = Choice([], self._choose)
-        self.column.setMaximumWidth(190)
-        explain(self.column, "Column", "The column whose effect is shown.")
-        self.chart, self._legend = Chart("Partial dependence"), Legend("Classes", 90)
-        self.bars = Ranking("Partial dependence")
-        self._about = label(look="quiet", wrap=True)
-        self._curves = holding(row(self.chart, self._legend))
-        self._wanted = ""
-        self.effect = Inquiry(
+        self.column = chooser("Column", "The column whose effect is shown.", self._choose)
+        self.target, self.effect = TargetChooser(document, "on"), Effect()
+        self.inquiry = Inquiry(
             document,
             runner,
             "Trying values…",
-            self._try_values,
-            holding(column(self._curves, self.bars, self._about, spacing=3)),
+            dependence,
+            self.effect,
+            lambda found: self.effect.present(found, document.theme),
+            self._column_and_target,
         )
-        self.effect.answered.connect(self._show_effect)
+        bars, guide = Scrolled(self.ranking, TALLEST_RANKING), "Click a column for its effect"
+        choosers = holding(row(self.column, self.target, spacing=5))
         layout = column(
-            titled("Importance", self.ranking, self._measured),
-            titled("Effect of", self.effect, beside=self.column),
+            titled("Importance", bars, self._measured, beside=label(guide, "quiet")),
+            titled("Effect of", self.inquiry, beside=choosers),
             spacing=6,
         )
-        layout.setStretch(0, 1)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        self.target.refresh()
 
     def present(self, importance: Importance) -> None:
-        theme, names = self._document.theme, importance.columns
-        self.ranking.present(
-            names, importance.rises, theme, (QColor(theme.muted), QColor(theme.accent))
-        )
+        theme, names, rises = self._document.theme, importance.columns, importance.rises
+        colours = [QColor(theme.accent if rise > 0 else theme.muted) for rise in rises]
+        self.ranking.present(names, rises, colours, _rise, theme)
+        loss = "loss" if self.target.isHidden() else "loss of all targets"
         self._measured.setText(
-            f"How much the loss on the {importance.part.name.lower()} rows rises when a column is "
-            "shuffled. Columns that say the same share their importance."
+            f"How much the {loss} on the {PART_NAMES[importance.part]} rows rises when a column "
+            "is shuffled. Columns that say the same share their importance."
         )
-        self.column.offer([(name, position, "") for position, name in enumerate(names)])
-        self._choose(
-            names.index(self._wanted) if self._wanted in names else self.ranking.lines[0][0]
-        )
-
-    def _try_values(self, model: Model, progress: Progress) -> Dependence:
-        column = self._wanted if self._wanted in model.columns else model.columns[0]
-        return dependence(model, column, self._document.viewpoint.target_of(model.project.data))
+        first = self.ranking.bars[0].position
+        self.column.offer(names, names.index(self._chosen) if self._chosen in names else first)
+        self._show_column()
 
     def _choose(self, position: int) -> None:
-        self.column.show_value(position)
-        self._wanted, self.ranking.marked = self.column.currentText(), position
-        self.ranking.update()
-        self.effect.ask_again()
+        self.column.setCurrentIndex(position)
+        self._chosen = self.column.currentText()
+        self._show_column()
 
-    def _show_effect(self, found: Dependence) -> None:
-        theme, source = self._document.theme, found.source
-        colours = [theme.class_colour(i) for i in range(len(found.classes))] or [
-            QColor(theme.accent)
-        ]
-        self._curves.setVisible(source.numeric)
-        self.bars.setVisible(not source.numeric)
-        what = "probability" if found.classes else found.target
-        if source.numeric:
-            spell = (
-                (lambda days: source.column(found.values).text(days)[:7])
-                if source.type == "date"
-                else brief
-            )
-            upright = (
-                Scale(what, (-0.02, 1.02), percent)
-                if found.classes
-                else Scale(what, around(found.means))
-            )
-            self.chart.frame(Scale(source.name, around(found.values, 0.01), spell), upright, theme)
-            self.chart.draw(
-                [
-                    Line(found.values, means, colour, 2)
-                    for means, colour in zip(found.means, colours, strict=True)
-                ]
-            )
-            self._legend.present(
-                Key([Entry(*each) for each in zip(found.classes, colours, strict=False)]), theme
-            )
-            self._legend.setVisible(bool(found.classes))
-        else:
-            shown = found.liveliest
-            what = f"probability of “{found.classes[shown]}”" if found.classes else what
-            self.bars.present(
-                source.labels, found.means[shown], theme, (colours[shown], colours[shown])
-            )
-        self._about.setText(f"The mean {what} if every row had this value.")
+    def _show_column(self) -> None:
+        self.ranking.mark(self.column.currentIndex())
+        self.inquiry.refresh()
+
+    def _column_and_target(self) -> tuple[str, int]:
+        """Just after a change of data, the list still holds the old columns."""
+        name, names = self.column.currentText(), self._document.model.columns
+        return name if name in names else names[0], self.target.position
+
+
+def _rise(rise: float) -> str:
+    return number(round(rise, 4))

@@ -1,22 +1,32 @@
 """A question about the trained model that takes time, and is answered beside the window."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
-from ...engine.basics import Progress, Refusal
-from ...engine.project.model import Model
+from ...engine.basics import Refusal
+from ...engine.training.run import Run
 from ..document import Change, Document
 from ..runner import Job, Runner
 from ..widgets import button, column, holding, label, row
 
+# While only the details change, the last answer stays so long, so that quick ones do not flicker.
+GRACE_MILLISECONDS = 300
+ASKED_ANEW = Change.RUN | Change.PROJECT | Change.VIEWPOINT | Change.EXAMPLE
+
+
+class _Question(NamedTuple):
+    weights: tuple[int, Run]  # With the document's generation, which stands for the project.
+    details: tuple[Any, ...]
+
 
 class Inquiry(QStackedWidget):
-    """Shows `content` once `work` has answered for the weights at hand, and till then, why not.
+    """Shows `content` once there is an answer for the weights at hand, and till then, why not.
 
+    The answer is `work(model, *details(), progress)`, and `present` puts it into the content.
     It works only while it is seen or `ask`ed, and never while the weights keep changing.
     """
 
@@ -27,73 +37,95 @@ class Inquiry(QStackedWidget):
         document: Document,
         runner: Runner,
         doing: str,
-        work: Callable[[Model, Progress], Any],
+        work: Callable[..., Any],
         content: QWidget,
+        present: Callable[[Any], object],
+        details: Callable[[], tuple[Any, ...]] = tuple,
     ) -> None:
         super().__init__()
-        self._document, self._runner, self._doing, self._work = document, runner, doing, work
+        self._document, self._runner, self._doing = document, runner, doing
+        self._work, self._present, self._details = work, present, details
         self.answer: Any = None
         self._job: Job[Any] | None = None
-        self._asked: object = None
-
-        self.message, self._bar = label(look="quiet", wrap=True), QProgressBar()
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.cancel = button("Cancel", "Stops this work.", self._cancel)
-        self.again = button("Start again", "Takes this work up again.", self.ask_again)
-        buttons = row(None, self.cancel, self.again, None)
-        self.addWidget(holding(column(None, self.message, self._bar, buttons, None, margin=24)))
+        self._asked: _Question | None = None
+        self.addWidget(self._waiting_page())
         self.addWidget(content)
-        self._timer = QTimer(self, interval=30)
-        self._timer.timeout.connect(self._look)
+        self._watch = QTimer(self, interval=15)
+        self._watch.timeout.connect(self._look)
+        self._grace = QTimer(self, singleShot=True, interval=GRACE_MILLISECONDS)
+        self._grace.timeout.connect(self._say_doing)
         document.changed.connect(self._follow)
-        runner.changed.connect(self._update)
+        runner.changed.connect(self.refresh)
+
+    def _waiting_page(self) -> QWidget:
+        self.message, self._bar = label(wrap=True), QProgressBar()
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.cancel = button("Cancel", "Stops this work.", lambda: self._give_up("Cancelled."))
+        self.again = button("Start again", "Takes this work up again.", self._start)
+        buttons = row(None, self.cancel, self.again, None)
+        return holding(column(None, self.message, self._bar, buttons, None, margin=16))
 
     def ask(self) -> None:
-        document = self._document
         if self._runner.playing:
-            self._drop("This is worked out when training ends or is paused.")
-        elif not document.run.trained:
-            self._drop("Press Play to train the network first.")
+            self._forget("This is worked out when training ends or is paused.")
+        elif not self._document.run.trained:
+            self._forget("Press Play to train the network first.")
         elif self._asked != self._question():
-            self._drop(self._doing)
-            self._asked, model = self._question(), document.model
-            self._job = self._runner.start(lambda progress: self._work(model, progress))
-            self._timer.start()
-            self._say(self._doing)
+            self._start()
 
-    def ask_again(self) -> None:
-        self._asked = None
-        self.ask()
+    def refresh(self) -> None:
+        if self.isVisible():
+            self.ask()
+        elif self._asked and self._asked != self._question():
+            self._forget("")
 
     def showEvent(self, event: QShowEvent) -> None:
         self.ask()
 
-    def _question(self) -> object:
-        return self._document.generation, self._document.run
+    def _question(self) -> _Question:
+        return _Question((self._document.generation, self._document.run), self._details())
 
     def _follow(self, change: Change) -> None:
-        if change & (Change.RUN | Change.PROJECT):
-            self._update()
+        if change & ASKED_ANEW:
+            self.refresh()
+        if Change.THEME in change and self.answer:
+            self._present(self.answer)
 
-    def _update(self) -> None:
-        if self.isVisible():
-            self.ask()
-        elif self._asked and self._asked != self._question():
-            self._drop("")
+    def _start(self) -> None:
+        question, model, work = self._question(), self._document.model, self._work
+        same_weights = self._asked and self._asked.weights == question.weights
+        self._end_job()
+        self._asked = question
+        self._job = self._runner.start(lambda progress: work(model, *question.details, progress))
+        self._watch.start()
+        if same_weights and self.answer:
+            self._grace.start()
+        else:
+            self._say_doing()
 
-    def _drop(self, message: str) -> None:
+    def _end_job(self) -> None:
         if self._job:
             self._job.cancelled = True
-        self._job = self.answer = self._asked = None
-        self._timer.stop()
+        self._job = None
+        self._watch.stop()
+        self._grace.stop()
+
+    def _forget(self, message: str) -> None:
+        self._end_job()
+        self._asked = None
         self._say(message)
 
-    def _cancel(self) -> None:
-        self._drop("Cancelled.")
-        self._asked = self._question()
+    def _give_up(self, message: str) -> None:
+        """The question stays asked, so that only the user takes it up again."""
+        self._end_job()
+        self._say(message)
         self.again.show()
 
+    def _say_doing(self) -> None:
+        self._say(self._doing)
+
     def _say(self, message: str) -> None:
+        self.answer = None
         self.message.setText(message)
         self._bar.setValue(0)
         self._bar.setVisible(self._job is not None)
@@ -106,12 +138,14 @@ class Inquiry(QStackedWidget):
         self._bar.setValue(round(self._job.share * 100))
         if not (future := self._job.future).done():
             return
-        self._job = None
-        self._timer.stop()
-        try:
-            self.answer = future.result()
-        except Refusal as refusal:
-            self._say(str(refusal))
+        self._end_job()
+        if isinstance(error := future.exception(), Refusal):
+            self._say(str(error))
+        elif error:
+            self._give_up("This could not be worked out.")
+            self._runner.failed.emit(error)
         else:
+            self.answer = future.result()
+            self._present(self.answer)
             self.setCurrentIndex(1)
             self.answered.emit(self.answer)

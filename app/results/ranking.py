@@ -1,85 +1,104 @@
 """Named amounts as bars, the largest first."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
+from ...engine.analysis.scales import Span, extremes
 from ...engine.basics import Array
-from ..plots.controls import LEFT, RIGHT, small_font
-from ..text import number, tip
+from ..plots.controls import LEFT, RIGHT
+from ..text import tip
 from ..theme import LIGHT, Theme
 
-LINE, NUMBER_WIDTH, MOST_IN_A_TIP = 20, 58, 40
+LOWEST_LINE, USUAL_LINE, TALLEST_LINE = 20, 26, 56
+GAP, WIDEST_NAMES, MOST_IN_A_TIP = 8, 0.48, 40
+
+
+class Bar(NamedTuple):
+    position: int  # Among the names as they were given.
+    name: str
+    amount: float
+    text: str
+    colour: QColor
 
 
 class Ranking(QWidget):
-    """What does not fit is summed in a last line, and listed in the tooltip."""
+    """Its lines grow into the room that it has. Where they may be many, scroll it."""
 
-    picked = Signal(int)  # A position in the names that it was given.
+    picked = Signal(int)  # A bar's position.
 
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.setMinimumHeight(3 * LINE)
-        self.lines: list[tuple[int, str, float]] = []
+        self.bars: list[Bar] = []
         self.marked: int | None = None
-        self._theme, self._colours = LIGHT, (QColor(), QColor())
+        self._theme = LIGHT
 
     def present(
-        self, names: Sequence[str], amounts: Array, theme: Theme, colours: tuple[QColor, QColor]
+        self,
+        names: Sequence[str],
+        amounts: Array,
+        colours: Sequence[QColor],
+        spell: Callable[[float], str],
+        theme: Theme,
+        span: Span | None = None,
+        by_size: bool = False,
     ) -> None:
-        """`colours` are for amounts below and above 0."""
-        order = np.argsort(-np.abs(amounts), kind="stable").tolist()
-        self.lines = [(i, names[i], float(np.nan_to_num(amounts[i]))) for i in order]
-        self._theme, self._colours = theme, colours
-        listing = "\n".join(
-            f"{name}: {number(size)}" for _, name, size in self.lines[:MOST_IN_A_TIP]
-        )
+        """Without a `span`, the longest bar takes all the room. `by_size` ranks without sign."""
+        amounts = np.nan_to_num(amounts, posinf=0, neginf=0)
+        order = np.argsort(-(np.abs(amounts) if by_size else amounts), kind="stable").tolist()
+        self.bars = [Bar(i, names[i], amounts[i], spell(amounts[i]), colours[i]) for i in order]
+        self._theme, self._span = theme, span or extremes(np.append(amounts, 0))
+        listing = "\n".join(f"{bar.name}: {bar.text}" for bar in self.bars[:MOST_IN_A_TIP])
         self.setToolTip(tip(listing))
         self.setAccessibleDescription(listing)
+        self.setMinimumHeight(LOWEST_LINE * len(self.bars))
+        self.updateGeometry()
         self.update()
 
-    def _shown(self) -> list[tuple[int, str, float]]:
-        room = self.height() // LINE
-        if len(self.lines) <= room:
-            return self.lines
-        rest = self.lines[room - 1 :]
-        return [
-            *self.lines[: room - 1],
-            (-1, f"{len(rest):,} others", sum(each[2] for each in rest)),
-        ]
+    def mark(self, position: int) -> None:
+        self.marked = position
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, USUAL_LINE * len(self.bars))
+
+    def line_area(self, line: int) -> QRectF:
+        height = min(self.height() // len(self.bars), TALLEST_LINE)
+        return QRectF(0, line * height, self.width(), height)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        shown, line = self._shown(), int(event.position().y() // LINE)
-        if line < len(shown) and shown[line][0] >= 0:
-            self.picked.emit(shown[line][0])
+        for line, bar in enumerate(self.bars):
+            if self.line_area(line).contains(event.position()):
+                self.picked.emit(bar.position)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        shown, theme = self._shown(), self._theme
-        sizes = [0, *(size for _, _, size in shown)]
-        name_width = self.width() * 0.44
-        scale = (self.width() - name_width - NUMBER_WIDTH - 8) / (max(sizes) - min(sizes) or 1)
-        zero = name_width + 8 - min(sizes) * scale
+        if not self.bars:
+            return
+        width_of, (low, high) = self.fontMetrics().horizontalAdvance, self._span
+        names = min(max(width_of(bar.name) for bar in self.bars) + 2, self.width() * WIDEST_NAMES)
+        numbers = max(48, *(width_of(bar.text) for bar in self.bars))
+        scale = (self.width() - names - numbers - 3 * GAP) / (high - low or 1)
+        zero = names + 1.5 * GAP - low * scale
         with QPainter(self) as painter:
-            painter.setFont(small_font())
-            for line, (position, name, size) in enumerate(shown):
-                box = QRectF(0, line * LINE, self.width(), LINE)
-                if position == self.marked:
-                    painter.fillRect(box, QColor(theme.wash))
-                painter.setPen(QColor(theme.text if position >= 0 else theme.muted))
-                name = painter.fontMetrics().elidedText(
-                    name, Qt.TextElideMode.ElideMiddle, int(name_width)
-                )
-                painter.drawText(box.adjusted(3, 0, 0, 0), LEFT, name)
-                painter.drawText(
-                    box.adjusted(0, 0, -3, 0), RIGHT, number(size, 2 if abs(size) < 1 else 3)
-                )
-                bar = QRectF(zero, box.top() + 4, size * scale, LINE - 8).normalized()
-                painter.fillRect(
-                    bar, self._colours[size > 0] if position >= 0 else QColor(theme.border)
-                )
-            painter.fillRect(QRectF(zero, 0, 1, LINE * len(shown)), QColor(theme.muted))
+            for line, bar in enumerate(self.bars):
+                if (area := self.line_area(line)).intersects(event.rect()):
+                    self._paint_words(painter, area, bar, int(names))
+                    thickness = area.height() * 0.6
+                    top = area.center().y() - thickness / 2
+                    box = QRectF(zero, top, bar.amount * scale, thickness)
+                    painter.fillRect(box.normalized(), bar.colour)
+            painter.fillRect(QRectF(zero, 0, 1, area.bottom()), QColor(self._theme.muted))
+
+    def _paint_words(self, painter: QPainter, area: QRectF, bar: Bar, room: int) -> None:
+        if bar.position == self.marked:
+            painter.fillRect(area, QColor(self._theme.wash))
+        name = self.fontMetrics().elidedText(bar.name, Qt.TextElideMode.ElideMiddle, room)
+        inside = area.adjusted(GAP / 2, 0, -GAP / 2, 0)
+        painter.setPen(QColor(self._theme.text))
+        painter.drawText(inside, LEFT, name)
+        painter.drawText(inside, RIGHT, bar.text)

@@ -1,28 +1,46 @@
 """The honest score, always beside a linear model and the trivial baseline."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ...engine.analysis.evaluation import Assessment
-from ...engine.basics import Array, counted
+from ...engine.analysis.evaluation import Assessment, assess, assess_table
+from ...engine.basics import Array, Progress, Refusal, counted
+from ...engine.data.splits import FEWEST_ROWS_TO_SPLIT, Part
 from ...engine.data.table import Table
+from ...engine.project.model import Model
 from ..dialogs.numbers import show_table
-from ..panels.fields import Choice
 from ..plots.controls import RIGHT
 from ..tables import Cells
 from ..text import metric, metric_title
 from ..theme import Theme
-from ..widgets import clear, column, explain, holding, label, row
+from ..widgets import clear, column, holding, label, row
 from .amounts import AmountViews
+from .choosers import TARGET_HELP, chooser
 from .classes import ClassViews
+
+
+def best_assessment(model: Model, progress: Progress) -> Assessment:
+    """The honest one or, for a truth table or the like, one that says that it is not."""
+    data = model.project.data
+    if not data.table.rows:
+        raise Refusal(
+            "This model was saved without its rows.\nTo judge it, choose File > Score on a file."
+        )
+    if (rows := data.table.rows - data.count(Part.UNUSED)) >= FEWEST_ROWS_TO_SPLIT:
+        return assess(model, progress)
+    source = (
+        f"On the {counted(rows, 'row')} that it was trained on, as they are too few to hold any "
+        "out. This says nothing about new rows."
+    )
+    return replace(assess_table(model, data.table, progress), source=source)
 
 
 class Scores(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.headline, self._source = label(look="large"), label(look="quiet", wrap=True)
-        self.target = Choice([], lambda position: self._draw())
-        self.target.setMaximumWidth(140)
-        explain(self.target, "Target", "The target that the figures below are about.")
+        self.target = chooser("Target", TARGET_HELP, lambda position: self._draw())
         self.figures = QGridLayout()
         self.figures.setVerticalSpacing(1)
         self._meaning = label(look="quiet", wrap=True)
@@ -43,12 +61,11 @@ class Scores(QWidget):
     def present(self, assessment: Assessment, table: Table, theme: Theme) -> None:
         """`table` is the one that the assessment's rows are positions in."""
         self._assessment, self._table, self._theme = assessment, table, theme
-        targets, chosen = assessment.readout.targets, self.target.currentIndex()
-        name = assessment.readout.score_name
-        self.headline.setText(f"{metric_title(name)} {metric(name, assessment.overall()[name])}")
+        targets, chosen = assessment.readout.targets, self.target.currentText()
+        self.headline.setText(_headline(assessment))
         self._source.setText(" ".join([assessment.source, *assessment.notes]))
-        self.target.offer([(each.column, position, "") for position, each in enumerate(targets)])
-        self.target.show_value(chosen if 0 <= chosen < len(targets) else 0)
+        names = [each.column for each in targets]
+        self.target.offer(names, names.index(chosen) if chosen in names else 0)
         self.target.setVisible(len(targets) > 1)
         self.classes.setVisible(assessment.readout.classifies)
         self.amounts.setVisible(not assessment.readout.classifies)
@@ -59,6 +76,9 @@ class Scores(QWidget):
         classes = assessment.classes(target)
         (self.classes if classes else self.amounts).present(assessment, target, self._theme)
         self._meaning.setText(_meaning(assessment, target))
+        self._show_figures(assessment, target)
+
+    def _show_figures(self, assessment: Assessment, target: int) -> None:
         clear(self.figures)
         for line, who in enumerate(assessment.contenders, 1):
             found = assessment.metrics(who, target, self.classes.threshold)
@@ -73,6 +93,12 @@ class Scores(QWidget):
     def _list_rows(self, title: str, rows: Array) -> None:
         about = f"{counted(len(rows), 'row')}, numbered as in the data."
         show_table(self, title, about, Cells.of(self._table.take(rows), (rows + 1).tolist()))
+
+
+def _headline(assessment: Assessment) -> str:
+    name = assessment.readout.score_name
+    title = metric_title(name) + (", all targets:" if len(assessment.truth) > 1 else "")
+    return f"{title} {metric(name, assessment.overall()[name])}"
 
 
 def _meaning(assessment: Assessment, target: int) -> str:

@@ -10,13 +10,16 @@ from ..data.features import UNKNOWN
 from ..data.preparation import ClassTarget, Source
 from ..data.splits import Part
 from ..data.table import Column, Table
-from ..project.model import Model
+from ..project.model import Model, Predictions
 
 SHUFFLES = 5
 MOST_SHUFFLED_ROWS = 1000
 MOST_AVERAGED_ROWS, DEPENDENCE_STEPS = 300, 30
+DATE_STEPS = 200  # Fewer would miss the seasons.
 # Comparisons for one row's drivers: as many as fit in this many cells, within the two limits.
 DRIVER_CELLS, FEWEST_COMPARISONS, MOST_COMPARISONS = 1_000_000, 4, 200
+CELLS_A_PIECE = 250_000
+MOST_STOPS, MOST_ROWS_FOR_STOPS = 101, 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,14 +58,18 @@ class Dependence:
         return 1 if len(self.means) == 2 else int(np.ptp(self.means, axis=1).argmax())
 
 
-def dependence(model: Model, column: str, target: int = 0) -> Dependence:
+def dependence(
+    model: Model, column: str, target: int = 0, progress: Progress = unwatched
+) -> Dependence:
     """Partial dependence: the mean prediction if every training row had this value."""
     source = model.project.data.preparation.sources[model.columns.index(column)]
     table = _sample(model, Part.TRAIN, MOST_AVERAGED_ROWS)
-    values = _values_to_try(source, model.project.data.table[column].values)
-    tables = (table.with_columns(source.column(np.full(table.rows, value))) for value in values)
-    means = np.array([response(model, each, target).mean(1) for each in tables]).T
-    return Dependence(source, values, means, *_named(model, target))
+    values, means = _values_to_try(source, model.project.data.table[column].values), []
+    for index, value in enumerate(values):
+        progress(index / len(values))
+        changed = table.with_columns(source.column(np.full(table.rows, value)))
+        means.append(response(model, changed, target).mean(1))
+    return Dependence(source, values, np.array(means).T, *_named(model, target))
 
 
 def _values_to_try(source: Source, cells: Array) -> Array:
@@ -71,57 +78,91 @@ def _values_to_try(source: Source, cells: Array) -> Array:
     known = cells[~np.isnan(cells)]
     if not source.numeric or not len(known):
         raise Refusal(f"“{source.name}” has no values to try.")
-    if len(distinct := np.unique(known)) <= DEPENDENCE_STEPS:
+    steps = DATE_STEPS if source.type == "date" else DEPENDENCE_STEPS
+    if len(distinct := np.unique(known)) <= steps:
         return distinct
     # The outermost values are left out: the network has seen too few of them to be trusted there.
     low, high = map(float, np.quantile(known, [0.01, 0.99]))
-    return np.linspace(low, high, DEPENDENCE_STEPS)
+    if low == high:
+        low, high = distinct[0], distinct[-1]
+    return np.linspace(low, high, steps)
 
 
 @dataclass(frozen=True, eq=False)
-class Drivers:
-    """`usual` plus all `shares` is `prediction`: a number, or the probability of `answer`."""
-
-    columns: tuple[str, ...]
-    shares: Array
-    usual: float
-    prediction: float
+class Prediction:
+    responses: Array  # Each class's probability, or one number.
     answer: int  # The position of the predicted class; 0 for a number.
     target: str
     classes: tuple[str, ...]
 
+    @property
+    def value(self) -> float:
+        """The number, or the probability of the answer."""
+        return float(self.responses[self.answer])
 
-def drivers(model: Model, cells: Sequence[float], target: int = 0) -> Drivers:
-    """Shapley values by sampling, for one row with a value for each of the model's sources.
+
+def prediction(model: Model, cells: Sequence[float], target: int = 0) -> Prediction:
+    """For one row with a value for each of the model's sources."""
+    found = model.predictions(table_of(model.project.data.preparation.sources, np.array([cells])))
+    if found.overflowed.any():
+        raise Refusal("The numbers overflow for this row, so it has no prediction.")
+    answer = int(found.answers[target, 0]) if found.probabilities else 0
+    return Prediction(_response_in(found, target)[:, 0], answer, *_named(model, target))
+
+
+@dataclass(frozen=True, eq=False)
+class Drivers:
+    """`usual` plus all `shares` is the prediction's value."""
+
+    columns: tuple[str, ...]
+    shares: Array
+    usual: float
+    prediction: Prediction
+
+
+def drivers(
+    model: Model, cells: Sequence[float], target: int = 0, progress: Progress = unwatched
+) -> Drivers:
+    """Shapley values by sampling, for a row as `prediction` takes it.
 
     A training row is turned into this one a column at a time, in random order, and each column
     is credited with the change that it makes. Without rows, the usual row stands in for them.
     """
-    sources, random = model.project.data.preparation.sources, np.random.default_rng(0)
+    sources, predicted = model.project.data.preparation.sources, prediction(model, cells, target)
+    starts, turns = _comparisons(model)
+    comparison, step = np.indices((len(starts), len(sources) + 1)).reshape(2, -1)
+    pieces, size = [], max(1, CELLS_A_PIECE // len(sources))
+    for first in range(0, len(step), size):
+        progress(first / len(step))
+        which, done = comparison[first : first + size], step[first : first + size, None]
+        rows = np.where(turns[which] < done, cells, starts[which])
+        pieces.append(response(model, table_of(sources, rows), target)[predicted.answer])
+    along = np.concatenate(pieces).reshape(len(starts), -1)
+    shares = np.take_along_axis(np.diff(along), turns, axis=1).mean(0)
+    return Drivers(model.columns, shares, float(along[:, 0].mean()), predicted)
+
+
+def _comparisons(model: Model) -> tuple[Array, Array]:
+    """Rows to start from and, for each, when every column has its turn."""
+    sources = model.project.data.preparation.sources
     width = len(sources)
-    count = int(np.clip(DRIVER_CELLS // width**2, FEWEST_COMPARISONS, MOST_COMPARISONS))
+    pairs = int(np.clip(DRIVER_CELLS // width**2, FEWEST_COMPARISONS, MOST_COMPARISONS)) // 2
     starts = np.array([usual_row(model)])
     if model.project.data.count(Part.TRAIN):
-        sample = _sample(model, Part.TRAIN, count // 2)
+        sample = _sample(model, Part.TRAIN, pairs)
         starts = np.column_stack([source.values(sample) for source in sources])
+    starts = np.tile(starts, (pairs // len(starts), 1))
+    turns = np.random.default_rng(0).permuted(np.tile(np.arange(width), (len(starts), 1)), axis=1)
     # Each order is also taken backwards, which cancels much of the sampling error.
-    starts = starts[np.arange(count // 2 // len(starts) * len(starts)) % len(starts)]
-    turns = random.permuted(np.tile(np.arange(width), (len(starts), 1)), axis=1)
-    starts, turns = np.concatenate([starts, starts]), np.concatenate([turns, width - 1 - turns])
-
-    turned = turns[:, None, :] < np.arange(width + 1)[:, None]
-    paths = np.where(turned, cells, starts[:, None, :]).reshape(-1, width)
-    responses = response(model, table_of(sources, paths), target)
-    answer = int(responses[:, -1].argmax())
-    along = responses[answer].reshape(len(starts), width + 1)
-    shares = np.take_along_axis(np.diff(along), turns, axis=1).mean(0)
-    usual, prediction = float(along[:, 0].mean()), float(along[0, -1])
-    return Drivers(model.columns, shares, usual, prediction, answer, *_named(model, target))
+    return np.concatenate([starts, starts]), np.concatenate([turns, width - 1 - turns])
 
 
 def response(model: Model, table: Table, target: int) -> Array:
     """(classes, rows) probabilities, or (1, rows) numbers in the target's own units."""
-    found = model.predictions(table)
+    return _response_in(model.predictions(table), target)
+
+
+def _response_in(found: Predictions, target: int) -> Array:
     return found.probabilities[target] if found.probabilities else found.answers[target][None]
 
 
@@ -136,6 +177,19 @@ def row_of(model: Model, row: int) -> tuple[float, ...]:
     return tuple(float(source.values(single)[0]) for source in data.preparation.sources)
 
 
+def stops(model: Model) -> list[Array]:
+    """For each source, rising values for a slider: about as many rows lie between any two."""
+    data, found = model.project.data, []
+    sample = data.table.take(slice(None, None, data.table.rows // MOST_ROWS_FOR_STOPS + 1))
+    for source in data.preparation.sources:
+        cells = sample[source.name].values
+        values = np.unique(known := cells[~np.isnan(cells)])
+        if len(values) > MOST_STOPS:
+            values = np.unique(np.quantile(known, np.linspace(0, 1, MOST_STOPS), method="nearest"))
+        found.append(values)
+    return found
+
+
 def table_of(sources: Sequence[Source], cells: Array) -> Table:
     """From (rows, sources) numbers and positions among each source's labels."""
 
@@ -144,12 +198,8 @@ def table_of(sources: Sequence[Source], cells: Array) -> Table:
             return source.column(values)
         # A rare or new category gets a label that the source does not know.
         labels = (*source.labels, "\0")
-        return Column(
-            source.name,
-            source.type,
-            np.where(values == UNKNOWN, len(source.labels), values),
-            labels,
-        )
+        positions = np.where(values == UNKNOWN, len(source.labels), values)
+        return Column(source.name, source.type, positions, labels)
 
     return Table(tuple(map(column, sources, cells.T)))
 
