@@ -121,7 +121,7 @@ class WhatIf(QWidget):
             return ""
         cells = self._document.project.data.table[target]
         wanted = cells.text(cells.values[self._number - 1]) or "missing"
-        return f"The target of row {self._number:,} is {wanted}."
+        return f"In the data, the target of row {self._number:,} is {wanted}."
 
     def _show_drivers(self, found: Drivers) -> None:
         document = self._document
