@@ -109,6 +109,10 @@ def _network(parts: Parts) -> Menu:
     def selected() -> int:
         return len(document.selection.layers)
 
+    def tidy() -> None:
+        drawing.tidy(document)
+        parts.canvas.fit()
+
     layers = [
         Action(f"add-{index}", preset.title, partial(drawing.add_layer, document, preset.layer))
         for index, preset in enumerate(PRESETS)
@@ -133,7 +137,7 @@ def _network(parts: Parts) -> Menu:
             enabled=lambda: selected() == 2,
         ),
         None,
-        Action("tidy", "&Tidy the layout", partial(drawing.tidy, document), ("Ctrl+T",)),
+        Action("tidy", "&Tidy the layout", tidy, ("Ctrl+T",)),
     ]
 
 

@@ -32,7 +32,7 @@ def score(name: str, value: float) -> str:
     """An accuracy as a percentage, or an R²."""
     if not math.isfinite(value) or abs(value) >= 100:
         return number(value)
-    return f"{value:.1%}" if name == "accuracy" else f"{value:.3f}".replace("-", "−")
+    return f"{value:.1%}" if name == "accuracy" else f"{value:z.3f}".replace("-", "−")
 
 
 def metric_title(name: str) -> str:

@@ -45,10 +45,6 @@ class Theme:
         along = np.linspace(-1, 1, 255)
         return packed(np.stack([np.interp(along, (-1, 0, 1), c) for c in stops.T], axis=-1))
 
-    def signed_image(self, values: Array) -> QImage:
-        """A picture of finite (rows, columns) values from −1 to 1, with row 0 at the top."""
-        return image(self.scale.take((np.clip(values, -1, 1) * 127 + 127.5).astype(np.intp)))
-
 
 def rgb(colour: QColor) -> tuple[int, int, int]:
     return colour.red(), colour.green(), colour.blue()

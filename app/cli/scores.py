@@ -3,19 +3,10 @@
 from typing import Any
 
 from ...engine.analysis.evaluation import Assessment
-from ..text import number, score
+from ..text import headline, metric, metric_title
 from .output import print_table
 
-TITLES = {"r2": "R²", "rmse": "RMSE", "mae": "MAE", "f1": "F1", "auc": "AUC"}
 MOST_CLASSES_SHOWN = 12
-
-
-def title(metric: str) -> str:
-    return TITLES.get(metric, metric.capitalize())
-
-
-def shown(metric: str, value: float) -> str:
-    return number(value, 4) if metric in ("rmse", "mae", "loss") else score(metric, value)
 
 
 def as_json(assessment: Assessment) -> dict[str, Any]:
@@ -46,11 +37,7 @@ def _target_json(assessment: Assessment, target: int) -> dict[str, Any]:
 
 
 def print_assessment(assessment: Assessment) -> None:
-    name = assessment.readout.score_name
-    values = {who: shown(name, assessment.overall(who)[name]) for who in assessment.contenders}
-    headline = values.pop("network")
-    rivals = ", ".join(f"{assessment.title(who).lower()} {value}" for who, value in values.items())
-    print(f"{title(name)} {headline} ({rivals})\n{assessment.source}")
+    print(f"{headline(assessment)}\n{assessment.source}")
     for target in range(len(assessment.truth)):
         _print_metrics(assessment, target)
 
@@ -59,9 +46,9 @@ def _print_metrics(assessment: Assessment, target: int) -> None:
     column, classes = assessment.readout.targets[target].column, assessment.classes(target)
     found = {who: assessment.metrics(who, target) for who in assessment.contenders}
     heading = [f"{column} = {classes[1]}" if len(classes) == 2 else column]
-    rows = [[assessment.title(who), *map(shown, of, of.values())] for who, of in found.items()]
+    rows = [[assessment.title(who), *map(metric, of, of.values())] for who, of in found.items()]
     print()
-    print_table([[*heading, *map(title, found["network"])], *rows], "<>")
+    print_table([[*heading, *map(metric_title, found["network"])], *rows], "<>")
 
 
 def print_confusions(assessment: Assessment) -> None:

@@ -105,9 +105,9 @@ def _print_report(model: Model, report: dict[str, Any], assessment: Assessment |
         f"{counted(report['epochs'], 'epoch')} in {report['seconds']:.2f} s."
     )
     print(model.run.outcome(), end="\n\n")
-    rows = [["", "Rows", *map(scores.title, report["train"])]]
+    rows = [["", "Rows", *map(metric_title, report["train"])]]
     for part in Part:
         if found := report.get(part.name.lower()):
             count = f"{model.project.data.count(part):,}"
-            rows.append([part.name.capitalize(), count, *map(scores.shown, found, found.values())])
+            rows.append([part.name.capitalize(), count, *map(metric, found, found.values())])
     print_table(rows, "<>")

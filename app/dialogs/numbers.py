@@ -8,6 +8,7 @@ from ...engine.data.preparation import NumberTarget
 from ...engine.layers.dense import Layer
 from ...engine.network.graph import Link
 from ...engine.project.model import Model
+from ..plots.neurons import unit_title
 from ..tables import Cells, TableView
 from ..widgets import label
 from .messages import show_window
@@ -47,9 +48,7 @@ def _show_weights(
 
 
 def _unit_titles(layer: Layer) -> list[str]:
-    if layer.follows_data:
-        return list(layer.units)
-    return [f"{layer.name}, unit {number + 1}" for number in range(layer.size)]
+    return [unit_title(layer, position) for position in range(layer.size)]
 
 
 def show_scaling(parent: QWidget, model: Model) -> None:

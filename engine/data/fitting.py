@@ -14,6 +14,8 @@ from .recipe import Recipe, Scaling
 from .table import Column, Table
 
 MOST_CLASSES = 1000
+# Rows times coded inputs and outputs: 4 GB of float32.
+MOST_VALUES = 1_000_000_000
 # In a column of more than FEW categories, the rare ones share an input.
 FEW_CATEGORIES, MOST_CATEGORIES, FEWEST_ROWS_A_CATEGORY = 10, 200, 5
 CYCLES = {"year": 365.2425, "week": 7.0, "day": 1.0}
@@ -43,6 +45,12 @@ def fit(
 
     chosen = _named_apart([feature for name in recipe.inputs for feature in features[name]])
     targets = tuple(_target(table[name], training, recipe) for name in recipe.targets)
+    outputs = sum(len(each.classes) if isinstance(each, ClassTarget) else 1 for each in targets)
+    if table.rows * (len(chosen) + outputs) > MOST_VALUES:
+        raise Refusal(
+            f"{table.rows:,} rows of {len(chosen) + outputs:,} inputs and outputs are more than "
+            f"{MOST_VALUES:,} numbers. Use fewer rows, or ignore columns with many categories."
+        )
     return Preparation(tuple(sources), formulas, chosen, targets)
 
 

@@ -12,7 +12,7 @@ from ..data.readers import Reading, ReadOptions, read_cells
 from ..data.recipe import Order, Recipe, TaskName
 from ..data.survey import Finding, Role, propose_target, survey
 from ..data.table import Column, ColumnType, Table
-from .proposal import propose_recipe
+from .proposal import recipe_from, task_for
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,8 +27,8 @@ class Draft:
     @classmethod
     def of(cls, title: str, reading: Reading) -> "Draft":
         table = reading.table
-        recipe = propose_recipe(table)
-        return cls(Origin(title), reading, recipe, survey(table, recipe.targets))
+        findings = survey(table, targets := [propose_target(table)])
+        return cls(Origin(title), reading, recipe_from(table, targets, findings), findings)
 
     @classmethod
     def from_data(cls, data: Dataset) -> "Draft":
@@ -66,7 +66,7 @@ class Draft:
     def with_targets(self, targets: list[str]) -> "Draft":
         same = tuple(targets) == self.recipe.targets
         findings = self.findings if same else survey(self.table, targets)
-        task = self.recipe.task if same else propose_recipe(self.table, targets).task
+        task = self.recipe.task if same else task_for(self.table, targets)
         return self._with_inputs(findings, targets=tuple(targets), task=task)
 
     def with_task(self, task: TaskName) -> "Draft":
@@ -95,7 +95,8 @@ class Draft:
         """The same choices for another reading of the file, as far as they still apply."""
         table, old = reading.table, self.recipe
         targets = [name for name in old.targets if name in table] or [propose_target(table)]
-        proposed = propose_recipe(table, targets)
+        findings = survey(table, targets)
+        proposed = recipe_from(table, targets, findings)
         same = all(
             name in self.table and table[name].type == self.table[name].type for name in targets
         )
@@ -104,7 +105,7 @@ class Draft:
             return name in table and table[name].type in ("number", "date")
 
         return replace(self, reading=reading)._with_inputs(
-            survey(table, targets),
+            findings,
             targets=proposed.targets,
             task=old.task if same and proposed.targets == old.targets else proposed.task,
             formulas=tuple(f for f in old.formulas if all(map(numeric, f.columns))),

@@ -10,7 +10,7 @@ from ..basics import Refusal, listed
 from ..data.dataset import Dataset
 from ..data.recipe import Recipe, TaskName
 from ..data.splits import Part
-from ..data.survey import propose_target, propose_task, survey
+from ..data.survey import Finding, propose_target, propose_task, survey
 from ..data.table import Table
 from ..layers.dense import Dense
 from ..network.edits import chain, numbered
@@ -28,24 +28,32 @@ def propose_recipe(
     table: Table, targets: Sequence[str] = (), task: TaskName | None = None
 ) -> Recipe:
     targets = tuple(dict.fromkeys(targets)) or (propose_target(table),)
-    inputs = tuple(each.name for each in survey(table, targets) if each.role == "input")
+    return recipe_from(table, targets, survey(table, targets), task)
+
+
+def recipe_from(
+    table: Table, targets: Sequence[str], findings: Sequence[Finding], task: TaskName | None = None
+) -> Recipe:
+    inputs = tuple(each.name for each in findings if each.role == "input")
     return Recipe(
         inputs,
-        targets,
-        task or _task(table, targets),
+        tuple(targets),
+        task or task_for(table, targets),
         validation=0.2 if table.rows < FEWEST_ROWS_FOR_A_TEST else 0.1,
         test=0.0 if table.rows < FEWEST_ROWS_FOR_A_TEST else 0.1,
         split="time order" if _is_time_series(table) else "random",
     )
 
 
-def _task(table: Table, targets: tuple[str, ...]) -> TaskName:
+def task_for(table: Table, targets: Sequence[str]) -> TaskName:
     tasks = {propose_task(table[name]) for name in targets}
     if len(tasks) == 1:
         return tasks.pop()
     if all(table[name].type == "number" for name in targets):
         return "regression"
-    raise Refusal(f"The targets {listed(targets)} mix classes and numbers. Train a model for each.")
+    raise Refusal(
+        f"The targets {listed(tuple(targets))} mix classes and numbers. Train a model for each."
+    )
 
 
 def _is_time_series(table: Table) -> bool:

@@ -53,7 +53,7 @@ class Run:
                 "the numbers overflowed. The last finite weights are kept. Use a lower rate."
             )
         reason = {
-            "epochs": "Reached the limit of epochs",
+            "epochs": "Training reached its limit",
             "patience": "The validation loss stopped improving",
             "stopped": "Stopped",
         }[self.ending]

@@ -1,7 +1,11 @@
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication
+from support.desk import Desk
 
 from neuroloom.app.document import Document
 from neuroloom.app.runner import Runner
+from neuroloom.app.window import Window
 from neuroloom.engine import load
 
 
@@ -16,3 +20,17 @@ def runner(document, qtbot):
     qtbot.waitUntil(lambda: runner.settled)
     yield runner
     runner.close()
+
+
+@pytest.fixture
+def user(qtbot, tmp_path, monkeypatch):
+    """Someone at the real window, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    window = Window(load("example:circle"))
+    with qtbot.waitActive(window):
+        window.show()
+    desk = Desk(qtbot, window)
+    desk.settle()
+    yield desk
+    desk.close()

@@ -110,7 +110,7 @@ def test_the_batch_size_can_change_within_an_epoch():
 def test_an_ended_run_takes_up_again_for_as_many_epochs():
     drawn = project(clouds(), epochs=3)
     run = trained(drawn, 1000, trained(drawn, 1000))
-    assert run.outcome() == "Reached the limit of epochs at epoch 6."
+    assert run.outcome() == "Training reached its limit at epoch 6."
 
 
 def test_three_rows_train_without_validation_and_say_so():

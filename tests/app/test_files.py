@@ -1,0 +1,85 @@
+import pandas as pd
+from PySide6.QtWidgets import QMessageBox
+
+from neuroloom.engine import load
+
+Button = QMessageBox.StandardButton
+
+
+def step(user):
+    user.click(user.window.transport.buttons["step"])
+    user.settle()
+
+
+def test_closing_asks_about_unsaved_work(user, tmp_path):
+    step(user)
+    user.expect_message(Button.Cancel)
+    assert not user.window.close()
+    user.expect_message(Button.Save)
+    user.expect_file(tmp_path / "kept")
+    assert user.window.close()
+    assert load(tmp_path / "kept.nloom").run.epoch == 1
+
+
+def test_closing_an_untouched_project_asks_nothing(user):
+    assert user.window.close()
+
+
+def test_a_damaged_file_leaves_the_open_project_alone(user, tmp_path):
+    step(user)
+    run = user.document.run
+    (tmp_path / "bad.nloom").write_bytes(b"PK not really")
+    user.expect_message()
+    user.drop(tmp_path / "bad.nloom")
+    assert "damaged" in user.told[0] and user.document.run is run
+
+
+def test_an_unfinished_network_is_saved(user, tmp_path):
+    canvas = user.window.parts.canvas
+    user.click(canvas.viewport(), canvas.link_point((2, 3)))
+    user.press("Del")
+    user.expect_file(tmp_path / "half")
+    user.press("Ctrl+S")
+    assert "Nothing leads" in load(tmp_path / "half.nloom").project.obstacle
+    assert not user.window.isWindowModified()
+
+
+def test_a_save_that_fails_says_so_and_leaves_the_work_unsaved(user, tmp_path):
+    (folder := tmp_path / "gone").mkdir()
+    user.expect_file(folder / "a")
+    user.press("Ctrl+S")
+    (folder / "a.nloom").unlink()
+    folder.rmdir()
+    step(user)
+    user.expect_message()
+    user.press("Ctrl+S")
+    assert "Cannot write" in user.told[0] and user.window.isWindowModified()
+
+
+def test_a_saved_model_has_no_rows_and_still_opens_and_predicts(user, tmp_path):
+    user.window.parts.files.open("example:iris")
+    step(user)
+    user.expect_file(tmp_path / "model")
+    user.window.commands["save-model"].trigger()
+    user.expect_message(Button.Discard)
+    user.drop(tmp_path / "model.nloom")
+    assert user.document.project.data.table.rows == 0
+
+    model = user.document.model
+    rows = pd.DataFrame([[5.1, 3.5, 1.4, 0.2], [6.7, 3.0, 5.2, 2.3]], columns=model.columns)
+    rows.iloc[:, ::-1].to_csv(tmp_path / "new.csv", index=False)
+    user.expect_file(tmp_path / "new.csv")
+    user.expect_file(tmp_path / "answers.csv")
+    user.press("Ctrl+P")
+    assert list(pd.read_csv(tmp_path / "answers.csv")["prediction"]) == list(model.predict(rows))
+
+
+def test_a_model_is_not_saved_over_its_own_project(user, tmp_path):
+    user.expect_file(tmp_path / "own")
+    user.press("Ctrl+S")
+    user.expect_file(tmp_path / "own.nloom")
+    user.expect_message(Button.Yes)
+    user.expect_message()
+    user.window.commands["save-model"].trigger()
+    assert "lose its rows" in user.told[1]
+    assert load(tmp_path / "own.nloom").project.data.table.rows == 400
