@@ -1,7 +1,6 @@
 """An honest score: from rows that chose nothing, beside a linear model and a trivial baseline."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -15,9 +14,9 @@ from ..data.readers.parallel import part_of
 from ..data.readout import Readout
 from ..data.splits import FEWEST_ROWS_TO_SPLIT, Part, has_target, lined_up, split
 from ..data.table import Table
-from ..ops.activations import Softmax
 from ..project.edits import with_data, with_settings
 from ..project.model import Model, Predictions
+from .linear import least_squares, logistic_regression
 from .metrics import PerClass, Roc, class_metrics, confusion, number_metrics, per_class, roc
 
 Contender: TypeAlias = Literal["network", "linear", "baseline"]
@@ -27,8 +26,6 @@ Contenders: TypeAlias = Mapping[Contender, Predictions]
 FOLDS = 5
 # More rows no longer change a linear model, and only keep the user waiting.
 MOST_LINEAR_ROWS = 100_000
-# Factors of ½ Σ w², beside the loss summed over the rows.
-RIDGE_PENALTY, LOGISTIC_PENALTY = 0.01, 1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -244,69 +241,7 @@ def _likeliest(probabilities: tuple[Array, ...]) -> Predictions:
 def _linear(
     readout: Readout, known: Array, truth: Array, new: Array, progress: Progress
 ) -> Predictions:
-    """Least squares, or logistic regression. Inputs are (rows, inputs + 1), ending in 1."""
-    centre = np.append(known[:, :-1].mean(0), 0)
-    known, new = known - centre, new - centre
-    # The bias is all but free. A class without rows would drive a wholly free one to infinity.
-    costs = np.append(np.ones(known.shape[1] - 1), 1e-6)
-    gram = known.T @ known
-    # Keeps columns that repeat one another apart, however large their numbers are.
-    gram += np.diag(gram.diagonal() * 1e-12)
     if not readout.classifies:
-        weights = np.linalg.solve(gram + np.diag(RIDGE_PENALTY * costs), known.T @ truth.T)
-        return Predictions((new @ weights).T)
-    costs *= LOGISTIC_PENALTY
-    inverse_curvature = np.linalg.inv(gram / 4 + np.diag(costs))
-    found = []
-    for target, answers in zip(readout.targets, truth, strict=True):
-        wanted = _indicators(target, answers)
-        start = np.zeros((len(wanted), len(costs)))
-        weights = _minimum(_logistic_loss(known, wanted, costs), start, inverse_curvature, progress)
-        found.append(Softmax().value(weights @ new.T))
-    return _likeliest(tuple(found))
-
-
-Loss: TypeAlias = Callable[[Array], tuple[float, Array]]  # Its value and its gradient.
-
-
-def _logistic_loss(inputs: Array, wanted: Array, costs: Array) -> Loss:
-    def loss(weights: Array) -> tuple[float, Array]:
-        shares = Softmax().value(weights @ inputs.T)
-        value = (costs * weights**2).sum() / 2 - np.log((shares * wanted).sum(0)).sum()
-        return float(value), (shares - wanted) @ inputs + costs * weights
-
-    return loss
-
-
-def _minimum(loss: Loss, point: Array, inverse_curvature: Array, progress: Progress) -> Array:
-    """L-BFGS. A first guess at the curvature makes it indifferent to the scale of the inputs."""
-    value, gradient = loss(point)
-    memory: deque[tuple[Array, Array]] = deque(maxlen=20)
-    for done in range(most := 500):
-        progress(done / most)
-        step = -_newton_step(gradient, memory, inverse_curvature)
-        while (gain := -float(np.vdot(gradient, step))) > 1e-10 * (1 + value):
-            new_value, new_gradient = loss(point + step)
-            if new_value <= value - 1e-4 * gain:
-                break
-            step /= 2
-        else:
-            break
-        memory.append((step, new_gradient - gradient))
-        point, value, gradient = point + step, new_value, new_gradient
-    return point
-
-
-def _newton_step(gradient: Array, memory: Sequence[tuple[Array, Array]], guess: Array) -> Array:
-    """`memory` holds the latest steps, each with the change of gradient that it brought."""
-    shares = []
-    for step, change in reversed(memory):
-        shares.append(np.vdot(step, gradient) / np.vdot(step, change))
-        gradient = gradient - shares[-1] * change
-    result = gradient @ guess
-    if memory:
-        step, change = memory[-1]
-        result *= np.vdot(step, change) / np.vdot(change, change @ guess)
-    for (step, change), share in zip(memory, reversed(shares), strict=True):
-        result += (share - np.vdot(change, result) / np.vdot(step, change)) * step
-    return np.asarray(result)
+        return Predictions(least_squares(known, truth, new))
+    wanted = list(map(_indicators, readout.targets, truth))
+    return _likeliest(logistic_regression(known, wanted, new, progress))
