@@ -57,13 +57,17 @@ class Model:
         return target.classes if isinstance(target, ClassTarget) else ()
 
     def predict(self, rows: Any) -> Array:
-        """Labels, or numbers in their own units: (rows,), or (rows, targets) for several."""
-        pairs = zip(self.project.readout.targets, self.predictions(rows).answers, strict=True)
-        found = [
-            _labels(target)[answers.astype(int)] if isinstance(target, ClassTarget) else answers
-            for target, answers in pairs
+        """Labels, or numbers in their own units: (rows,), or (rows, targets) for several.
+
+        A row that overflows has no answer: None among words, NaN among numbers.
+        """
+        found = self.predictions(rows)
+        answers = np.where(found.overflowed, np.nan, found.answers)
+        columns = [
+            _labels(target, values) if isinstance(target, ClassTarget) else values
+            for target, values in zip(self.project.readout.targets, answers, strict=True)
         ]
-        return found[0] if len(found) == 1 else np.column_stack(found)
+        return columns[0] if len(columns) == 1 else np.column_stack(columns)
 
     def predict_proba(self, rows: Any, target: int = 0) -> Array:
         """(rows, classes)"""
@@ -145,8 +149,10 @@ def load(source: str | PathLike[str]) -> Model:
     return Model(*file.read(Path(source)))
 
 
-def _labels(target: ClassTarget) -> Array:
+def _labels(target: ClassTarget, answers: Array) -> Array:
+    chosen = np.nan_to_num(answers, nan=len(target.classes)).astype(np.intp)
     if not target.numbers:
-        return np.array(target.classes, dtype=object)
-    numbers = np.array(target.numbers)
-    return numbers.astype(np.int64) if (numbers == numbers.round()).all() else numbers
+        return np.array([*target.classes, None], object).take(chosen)
+    numbers = np.array([*target.numbers, np.nan]).take(chosen)
+    whole = all(number % 1 == 0 and abs(number) < 2**63 for number in target.numbers)
+    return numbers.astype(np.int64) if whole and not np.isnan(answers).any() else numbers

@@ -7,8 +7,11 @@ import pytest
 
 from neuroloom import resources
 from neuroloom.engine import Model, Refusal, load
+from neuroloom.engine.data.readers import read_frame
 from neuroloom.engine.project import model as module
+from neuroloom.engine.project.draft import Draft
 from neuroloom.engine.project.edits import with_settings
+from neuroloom.engine.project.proposal import propose
 
 
 @pytest.fixture(scope="module")
@@ -76,3 +79,20 @@ def test_predicting_imports_no_qt():
         "[name for name in sys.modules if 'pyside' in name.lower() or 'qt' in name.lower()])"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "1 []"
+
+
+def untrained(classes):
+    frame = pd.DataFrame({"x": [0.001, 0.002, 0.004, 0.003], "label": classes * 2})
+    project = propose(Draft.of("Test", read_frame(frame)).dataset())
+    return Model(project, project.fresh_run())
+
+
+@pytest.mark.parametrize("classes", [["no", "yes"], [0, 1]])
+def test_a_row_that_overflows_has_no_class(classes):
+    usual, huge = untrained(classes).predict([0.002, 1e308])
+    assert usual in classes and pd.isna(huge)
+
+
+def test_classes_are_integers_only_if_they_fit():
+    assert untrained([3, 4]).predict([0.002]).dtype == np.int64
+    assert untrained([1e19, 2e19]).predict([0.002])[0] in (1e19, 2e19)
