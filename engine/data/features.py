@@ -6,30 +6,22 @@ import numpy as np
 
 from ..basics import Array
 from ..kinds import Kind
-from .table import Column, spell
+from .readers.words import label_key
+from .table import Column
 
 # Where `positions` finds a label that is not on its list.
 UNKNOWN = -1
 
 
-def _key(label: str) -> str:
-    words = " ".join(label.split()).casefold()
-    try:
-        # A longer code has more digits than a number can hold.
-        return spell(float(words)) if len(words) < 16 else words
-    except ValueError:
-        return words
-
-
 def positions(column: Column, labels: tuple[str, ...]) -> Array:
     """Where each cell stands in `labels`: UNKNOWN if nowhere, NaN if the cell is missing.
 
-    Labels match whatever their case and spacing, and 2 matches 2.0.
+    Spellings that the readers would merge into one label match here too.
     """
     column = column.as_category()
-    loose = {_key(label): i for i, label in enumerate(labels)}
+    loose = {label_key(label): i for i, label in enumerate(labels)}
     exact = {label: i for i, label in enumerate(labels)}
-    found = [exact.get(label, loose.get(_key(label), UNKNOWN)) for label in column.labels]
+    found = [exact.get(label, loose.get(label_key(label), UNKNOWN)) for label in column.labels]
     lookup = np.array([*found, np.nan])
     return np.asarray(lookup[np.nan_to_num(column.values, nan=len(found)).astype(np.intp)])
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 from msgspec import structs
 
@@ -17,7 +18,7 @@ from ..data.dataset import Dataset
 from ..data.preparation import ClassTarget, Source
 from ..data.readers import numbers
 from ..data.readers.arrays import frame_cells
-from ..data.readers.cells import Cells, as_text, sample_of
+from ..data.readers.cells import Arrow, Cells, as_text, sample_of
 from ..data.readers.columns import interpret
 from ..data.readers.files import file_cells
 from ..data.readers.margins import kind_of
@@ -45,7 +46,9 @@ class NewRows:
 
     def unreadable(self, name: str) -> Iterator[tuple[int, str]]:
         """The rows and texts of a column's cells that say something and yet have no value."""
-        own = next(own for own, known in self.names.items() if known == name)
+        own = next((own for own, known in self.names.items() if known == name), None)
+        if own is None:  # The file left this column empty and gave it no name.
+            return
         rows = np.flatnonzero(np.isnan(self.reading.table[name].values))
         texts = as_text(self.written.columns[own].take(rows))
         filled = np.array(pc.not_equal(texts, ""), bool)
@@ -57,7 +60,7 @@ class NewRows:
 def read_for(
     data: Dataset, path: Path, options: ReadOptions = AUTOMATIC, progress: Progress = unwatched
 ) -> Reading:
-    """The columns that the model knows come with its names, its types and its labels."""
+    """The columns that the model knows come with its names and its types."""
     return read_new_rows(data, path, options, progress).reading
 
 
@@ -169,8 +172,8 @@ def _has_inputs(names: Iterable[str], data: Dataset, generated: bool = False) ->
 
 
 def _starts_with_data(cells: Cells, data: Dataset) -> bool:
-    layout, known = _layout(len(cells.columns), data), _known(data)
-    row = dict(zip(layout, _first_row(cells), strict=False))
+    names, known = next(_placings(cells, data), {}), _known(data)
+    row = dict(zip(names.values(), _first_row(cells), strict=False))
     sources = [known[name] for name in row if name in known]
     if any(source.numeric and kind_of(row[source.name]) == "word" for source in sources):
         return False
@@ -194,30 +197,41 @@ def _by_name(names: Iterable[str], data: Dataset) -> dict[str, str]:
     return matched
 
 
-def _layout(width: int, data: Dataset) -> list[str]:
-    """What so many columns without names can be: all, all but the targets, or the inputs."""
+def _placings(cells: Cells, data: Dataset) -> Iterator[dict[str, str]]:
+    """Each way in which columns without names can be all, all but the targets, or the inputs.
+
+    An empty column may be one of them that has no values, or a mere margin or gap.
+    """
     everything = list(data.table.names)
     without_targets = [name for name in everything if name not in data.recipe.targets]
-    layouts = (everything, without_targets, _inputs(data))
-    return next((layout for layout in layouts if len(layout) == width), [])
+    for layout in (everything, without_targets, _inputs(data)):
+        if len(layout) == len(cells.columns):
+            yield dict(zip(cells.columns, layout, strict=True))
+        for start in range(len(cells.places) - len(layout) + 1):
+            pairs = zip(cells.places[start:], layout, strict=False)
+            if len(names := {own: name for own, name in pairs if own}) == len(cells.columns):
+                yield names
 
 
 def _by_place(cells: Cells, data: Dataset) -> dict[str, str]:
-    layout, known = _layout(len(cells.columns), data), _known(data)
-    names = dict(zip(cells.columns, layout, strict=False))
-    words_for_numbers = any(
-        {kind_of(text) for text in sample_of(as_text(cells.columns[own]))} - {"blank"} == {"word"}
-        for own, name in names.items()
-        if name in known and known[name].numeric
-    )
-    # Where the reader has passed over an empty column, those after it have moved up.
-    moved = len(layout) < len(data.table.names) and any("empty column" in n for n in cells.notes)
-    if not layout or words_for_numbers or moved:
+    numeric = {name for name, source in _known(data).items() if source.numeric}
+    worded = [own for own, column in cells.columns.items() if _holds_only_words(column)]
+    fitting = {
+        tuple(names.items())
+        for names in _placings(cells, data)
+        if numeric.isdisjoint(names[own] for own in worded)
+    }
+    if len(fitting) != 1:
         raise Misfit(
             f"The data has {counted(len(cells.columns), 'column')} that cannot be matched to the "
-            f"model's by their order. Add a first row that names {listed(_inputs(data))}."
+            f"model's by their order{', as an empty one may or may not count' if fitting else ''}. "
+            f"Add a first row that names {listed(_inputs(data))}."
         )
-    return names
+    return dict(fitting.pop())
+
+
+def _holds_only_words(column: Arrow) -> bool:
+    return set(map(kind_of, sample_of(as_text(column)))) - {"blank"} == {"word"}
 
 
 def _matched(cells: Cells, data: Dataset) -> tuple[dict[str, str], tuple[str, ...]]:
@@ -225,9 +239,8 @@ def _matched(cells: Cells, data: Dataset) -> tuple[dict[str, str], tuple[str, ..
     names = {} if cells.generated_names else _by_name(cells.columns, data)
     if cells.generated_names or (data.origin.generated_names and not names):
         names = _by_place(cells, data)
-        return names, () if tuple(cells.columns) == data.table.names else (
-            _order_note(names, data),
-        )
+        as_trained = tuple(cells.columns) == data.table.names
+        return names, () if as_trained else (_order_note(names, data),)
     if absent := [name for name in _inputs(data) if name not in names.values()]:
         found = listed(list(cells.columns))
         raise Misfit(f"The model needs {listed(absent)}, which the data lacks; it has {found}.")
@@ -242,16 +255,16 @@ def _order_note(names: dict[str, str], data: Dataset) -> str:
 
 def _interpreted(written: Cells, data: Dataset, progress: Progress) -> NewRows:
     names, notes = _matched(written, data)
+    columns = {names[own]: column for own, column in written.columns.items()}
+    empty = pa.chunked_array([pa.repeat("", len(written.row_numbers))])
     cells = replace(
         written,
-        columns={names[own]: column for own, column in written.columns.items()},
+        columns=columns | {name: empty for name in _inputs(data) if name not in columns},
         declared={names[own]: labels for own, labels in written.declared.items()},
         notes=(*written.notes, *notes),
         options=_with_habitual_comma(written, data.origin.options),
     )
-    reading, known = _reading(cells, data, progress), _known(data)
-    columns = (_respelled(column, known.get(column.name)) for column in reading.table)
-    return NewRows(written, names, replace(reading, table=Table(tuple(columns))))
+    return NewRows(written, names, _reading(cells, data, progress))
 
 
 def _with_habitual_comma(cells: Cells, trained: ReadOptions) -> ReadOptions:
@@ -278,13 +291,3 @@ def _reading(cells: Cells, data: Dataset, progress: Progress) -> Reading:
             return _reading(replace(cells, columns=needed), data, progress)
         options = _settled(doubt, cells.options, data.origin.options)
         return _reading(replace(cells, options=options), data, progress)
-
-
-def _respelled(column: Column, source: Source | None) -> Column:
-    """The reader spells a label as most rows do, which must not decide whether it is known."""
-    if not source or not source.labels:
-        return column
-    usual = {label_key(label): label for label in source.labels}
-    exact = set(source.labels)
-    labels = (own if own in exact else usual.get(label_key(own), own) for own in column.labels)
-    return replace(column, labels=tuple(labels))

@@ -27,7 +27,6 @@ __all__ = [
     "read_frame",
     "read_pasted",
     "read_table",
-    "read_verbatim",
 ]
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
@@ -44,13 +43,6 @@ def read_table(
 
     cells = file_cells(path, options, part_of(progress, 0, 0.5))
     return interpret(cells, options, part_of(progress, 0.5, 1))
-
-
-def read_verbatim(path: Path, options: ReadOptions = AUTOMATIC) -> "pd.DataFrame":
-    """The rows and names that `read_table` gives, with each cell as the file wrote it."""
-    from .files import file_cells
-
-    return file_cells(path, options, unwatched).to_frame()
 
 
 def read_pasted(text: str, options: ReadOptions = AUTOMATIC) -> Reading:

@@ -16,7 +16,7 @@ from .dialect import BREAK, split
 from .limits import check_shape
 from .parallel import in_parallel
 
-BLOCK_BYTES = 1 << 20
+BLOCK_BYTES = 4 << 20
 MOST_LINES_IN_A_CELL = 1000
 _IN_APOSTROPHES = r"(?m)(^|[,;\t|] *)'((?:[^'\\\n]|\\.)*)'"
 
@@ -31,7 +31,7 @@ def blocks_of(utf8: IO[bytes]) -> Iterator[Block]:
     lines = 0
     while text := utf8.read(BLOCK_BYTES) + utf8.readline():
         text = _with_standard_quotes(text.removeprefix(BOM_UTF8))
-        parts, quotes = [text], _count(b'"', text)
+        parts, quotes = [text], _count(b'"', text) if b'"' in text else 0
         # A mark that nothing closes may stand for inches.
         while quotes % 2 and len(parts) < MOST_LINES_IN_A_CELL:
             parts.append(utf8.readline())

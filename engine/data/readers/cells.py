@@ -1,23 +1,18 @@
 """A table whose columns have names but no types yet: what every format is reduced to."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import count, islice
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from ...basics import Array, listed
 from .limits import check_shape
 from .options import ReadOptions
 from .words import tidy
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Arrow ships no types. Its arrays hold text compactly and work on it without the GIL.
 Arrow: TypeAlias = Any
@@ -39,11 +34,9 @@ class Cells:
     generated_names: bool = False
     # The labels of the columns for which the file lists them.
     declared: dict[str, tuple[str, ...]] = field(default_factory=dict)
-
-    def to_frame(self) -> "pd.DataFrame":
-        texts = {name: as_text(column) for name, column in self.columns.items()}
-        frame: pd.DataFrame = pa.table(texts).to_pandas()
-        return frame
+    # The names from left to right, with None for each empty column that was skipped. Only a
+    # table that was found on a page has them.
+    places: tuple[str | None, ...] = ()
 
 
 def columns_of(rows: Iterable[Sequence[str]], width: int) -> list[Arrow]:
@@ -78,25 +71,6 @@ def sample_of(column: Arrow) -> list[str]:
 def steps(column: Arrow) -> Iterator[Arrow]:
     """Parts so short that Python can work through one without holding up the window."""
     return (column.slice(start, ROWS_A_STEP) for start in range(0, len(column), ROWS_A_STEP))
-
-
-def convert(column: Arrow, cast: Callable[[Arrow], Array], repair: Callable[[str], float]) -> Array:
-    """`cast` reads regular cells in bulk; `repair` gets each distinct text that it left over."""
-    values, repair = np.empty(len(column)), lru_cache(100_000)(repair)
-    for step, cells in enumerate(steps(column)):
-        part = values[step * ROWS_A_STEP :][: len(cells)]
-        part[:] = cast(cells)
-        if (left := ~np.isfinite(part)).any():
-            texts = cells.filter(left).combine_chunks().dictionary_encode()
-            repaired = np.array([repair(text) for text in texts.dictionary.to_pylist()])
-            part[left] = repaired[texts.indices.to_numpy()]
-    return values
-
-
-def all_but_empty(cells: Arrow) -> Arrow:
-    """Null in place of each empty cell, which a cast then passes over."""
-    lengths = pc.binary_length(cells)
-    return cells if pc.min(lengths).as_py() else pc.if_else(lengths.cast(pa.bool_()), cells, None)
 
 
 def distinct_names(written: Sequence[str]) -> tuple[list[str], list[str]]:

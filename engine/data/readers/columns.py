@@ -11,6 +11,7 @@ from ...basics import Array, Progress, Refusal, counted, listed, unwatched
 from ..table import Column, Table, spell
 from . import dates, numbers
 from .cells import Arrow, Cells, as_text
+from .conversion import contents
 from .guesses import Guess, guess_columns, holds_numbers
 from .labels import read_declared, read_labels
 from .options import DecimalMark, Reading, ReadOptions
@@ -44,23 +45,30 @@ def _read(name: str, cells: Cells, guess: Guess) -> tuple[Column, list[str]]:
     blanks: Collection[str] = NO_VALUE
     notes: list[str] = []
     if guess.type == "number" and holds_numbers(source):
-        values = np.array(source.cast(pa.float64(), safe=False), np.float64)
-        source = pc.if_else(pa.array(np.isinf(values)), source, None)
-        column = Column(name, "number", np.where(np.isinf(values), np.nan, values))
-    elif guess.type == "number":
+        return _stored_numbers(name, source, cells.row_numbers)
+    source = as_text(source)
+    if guess.type == "number":
         column, notes = _numbers(name, source, guess)
     elif guess.type == "date":
-        column = Column(name, "date", dates.read_dates(as_text(source), bool(guess.day_first)))
+        column = Column(name, "date", dates.read_dates(source, bool(guess.day_first)))
     elif guess.type == "category" and name in cells.declared:
         column, blanks = read_declared(name, source, cells.declared[name]), ()
     else:
         missing = {""} if name in cells.options.literal else MISSING
-        column, notes = read_labels(name, as_text(source), guess.type, missing)
+        column, notes = read_labels(name, source, guess.type, missing)
     return column, [*guess.notes, *notes, *_unread(column, source, blanks, cells.row_numbers)]
 
 
-def _numbers(name: str, source: Arrow, guess: Guess) -> tuple[Column, list[str]]:
-    cells, mark, notes = as_text(source), guess.decimal or ".", []
+def _stored_numbers(name: str, source: Arrow, rows: Array) -> tuple[Column, list[str]]:
+    values = np.asarray(source.cast(pa.float64(), safe=False))
+    infinite = np.isinf(values)
+    column = Column(name, "number", np.where(infinite, np.nan, values))
+    texts = as_text(source.filter(infinite))
+    return column, list(_unread(column.take(infinite), texts, NO_VALUE, rows[infinite]))
+
+
+def _numbers(name: str, cells: Arrow, guess: Guess) -> tuple[Column, list[str]]:
+    mark, notes = guess.decimal or ".", []
     values, unusual = numbers.read_numbers(cells, mark)
     if units := numbers.units_in(unusual):
         how = "as fractions: 50% is 0.5" if units == ["%"] else f"without {listed(units)}"
@@ -72,6 +80,8 @@ def _numbers(name: str, source: Arrow, guess: Guess) -> tuple[Column, list[str]]
 
 
 def _spellings(cells: Arrow, mark: DecimalMark) -> tuple[tuple[float, str], ...]:
+    if all(map(_are_plain_counts, cells.chunks)):
+        return ()
     texts, counts = pc.value_counts(cells).flatten()
     if len(texts) > 2 * FEW_NUMBERS:
         return ()
@@ -82,12 +92,23 @@ def _spellings(cells: Arrow, mark: DecimalMark) -> tuple[tuple[float, str], ...]
     return tuple(sorted((number, text) for number, text in usual.items() if text != spell(number)))
 
 
+def _are_plain_counts(cells: Arrow) -> bool:
+    """Spelled as `spell` would. That is far quicker to see in the bytes than cell by cell."""
+    offsets, text = contents(cells)
+    written, lengths = text[offsets[0] : offsets[-1]], np.diff(offsets)
+    digits = ((written >= ord("0")) & (written <= ord("9"))).all()
+    padded = ord("0") in text.take(offsets[:-1].compress(lengths > 1))
+    return bool(digits and not padded and lengths.max(initial=0) < 16)
+
+
 def _unread(column: Column, source: Arrow, blanks: Collection[str], rows: Array) -> Iterator[str]:
     """Notes on the cells that hold something and yet have no value."""
     unread = np.isnan(column.values)
+    if unread.any():
+        unread &= np.asarray(pc.binary_length(source)) > 0
     if not unread.any():
         return
-    cells = pc.utf8_trim_whitespace(as_text(source.filter(unread)))
+    cells = pc.utf8_trim_whitespace(source.filter(unread))
     examples = [text for text in cells.unique()[:1000].to_pylist() if text]
     words = [text for text in examples if label_key(text) in blanks]
     is_word = np.array(pc.is_in(cells, pa.array(words, pa.string())))

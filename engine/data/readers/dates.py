@@ -7,10 +7,12 @@ from datetime import datetime, timedelta
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...basics import Array
 from ..table import SECONDS_A_DAY
-from .cells import Arrow, all_but_empty, convert
+from .cells import Arrow, as_text
+from .conversion import cast, convert, one_by_one
 from .options import Ambiguous
 from .words import plain
 
@@ -40,6 +42,7 @@ _FORMS = [
         rf"{_NAME}(?: (?=\d{{4}})|-){_YEAR}",
     )
 ]
+_DAY_AND_CLOCK = r"^(?P<day>.+) (?P<clock>\d\d?:\d\d(?::\d\d)?(?: ?[apAP][mM])?)$"
 _SPREADSHEET_DAYS_BEFORE_1970 = 25_569
 _EPOCH = datetime(1970, 1, 1)
 
@@ -114,7 +117,16 @@ def read_dates(column: Arrow, day_first: bool) -> Array:
         days = read_date(text, day_first)
         return _date_in_number(text.strip()) if math.isnan(days) else days
 
-    return convert(column, _cast, repair)
+    read_days = one_by_one(lambda day: read_date(f"{day} 0:00", day_first))
+    read_clocks = one_by_one(lambda clock: read_date(f"1970-01-01 {clock}"))
+
+    def in_two_parts(cells: Arrow) -> Array:
+        """Moments seldom recur, but their days and their times of day do."""
+        days, clocks = map(as_text, pc.extract_regex(cells, _DAY_AND_CLOCK).flatten())
+        seconds = np.round(read_clocks(clocks) * SECONDS_A_DAY)
+        return np.asarray((read_days(days) * SECONDS_A_DAY + seconds) / SECONDS_A_DAY)
+
+    return convert(column, _iso_dates, in_two_parts, one_by_one(repair))
 
 
 def _date_in_number(text: str) -> float:
@@ -125,11 +137,8 @@ def _date_in_number(text: str) -> float:
     return read_date("-".join(parts.groups("01"))) if parts else math.nan
 
 
-def _cast(cells: Arrow) -> Array:
-    """Arrow reads ISO dates that have no time zone."""
-    try:
-        moments = all_but_empty(cells).cast(pa.timestamp("us")).to_numpy()
-    except pa.ArrowInvalid:
-        return np.full(len(cells), np.nan)
-    days: Array = (moments - np.datetime64(0, "s")) / np.timedelta64(SECONDS_A_DAY, "s")
+def _iso_dates(cells: Arrow) -> Array:
+    """Arrow reads those that have no time zone."""
+    microseconds = cast(cells, pa.timestamp("us")).view(pa.int64())
+    days: Array = np.asarray(microseconds) / (SECONDS_A_DAY * 1e6)
     return days

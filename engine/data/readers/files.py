@@ -20,7 +20,7 @@ from .limits import check_size
 from .options import ReadOptions
 from .workbook import workbook_cells
 
-# The first that fits wins. Left to choose, the detector often misjudges a short file.
+# The first that fits wins. Left to rank them, the detector reads “5 €;3 °C” in UTF-8 as cp1252.
 ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 DETECTED_BYTES = 8 << 20
 _CONTROL = re.compile(r"[\0-\x08\x0e-\x19]")

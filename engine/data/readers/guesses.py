@@ -96,7 +96,9 @@ def _sample_without(cells: Arrow, blanks: Collection[str]) -> Counter[str]:
     if 2 * sum(sample[text] for text in found) > sample.total():
         # A column that is mostly blank is judged by the cells that it does have.
         return _sample_without(cells.filter(pc.invert(pc.is_in(cells, pa.array(found)))), blanks)
-    return Counter({text: count for text, count in sample.items() if text not in found})
+    for text in found:
+        del sample[text]
+    return sample
 
 
 def _mostly(sample: Counter[str], fits: Callable[[str], bool]) -> bool:

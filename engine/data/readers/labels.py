@@ -24,14 +24,14 @@ def read_labels(
     if (forced or _type_of(counts[present])) == "text":
         labels = [text for part in steps(texts.filter(present)) for text in part.tolist()]
         positions = np.where(present, np.cumsum(present) - 1, np.nan)
-        return Column(name, "text", positions[codes], tuple(labels)), []
+        return Column(name, "text", positions.take(codes), tuple(labels)), []
     words = texts.filter(present).to_pylist()
     chosen, notes = _usual_spellings(name, words, counts[present].tolist())
     labels = sorted(set(chosen), key=lambda label: (natural_order(label), label))
     position = {label: place for place, label in enumerate(labels)}
     positions = np.full(len(texts), np.nan)
     positions[present] = [position[label] for label in chosen]
-    return Column(name, "category", positions[codes], tuple(labels)), notes
+    return Column(name, "category", positions.take(codes), tuple(labels)), notes
 
 
 def read_declared(name: str, cells: Arrow, labels: tuple[str, ...]) -> Column:
@@ -43,8 +43,10 @@ def _encoded(cells: Arrow) -> tuple[Arrow, Array]:
     """The distinct texts, without spaces around them, and for each cell the place of its own."""
     parts = cells.dictionary_encode().chunks  # These all share one dictionary.
     trimmed = pc.utf8_trim_whitespace(parts[0].dictionary).dictionary_encode()
-    codes = np.concatenate([part.indices.to_numpy() for part in parts])
-    return trimmed.dictionary, trimmed.indices.to_numpy().astype(np.intp)[codes]
+    codes = np.concatenate([part.indices.to_numpy() for part in parts], dtype=np.intp)
+    if len(trimmed.dictionary) < len(trimmed):
+        codes = trimmed.indices.to_numpy().take(codes)
+    return trimmed.dictionary, codes
 
 
 def _among(texts: Arrow, words: Collection[str]) -> Array:

@@ -27,9 +27,20 @@ def find_table(
     header, places, notes = _body(page, places, options, progress)
     if len(inside := empty[(empty > places[0]) & (empty < places[-1])]):
         notes.append(f"Skipped {_rows(inside, 'empty row')}.")
-    columns, column_notes = _named_columns(page, header, places, progress)
-    resolved = replace(options, header=header is not None)
-    return Cells(columns, places + 1, resolved, (*notes, *column_notes), (), header is None)
+    kept = _kept_columns(page, header, places, progress)
+    names, name_notes = distinct_names([header.cells[place] if header else "" for place in kept])
+    notes += name_notes
+    # Margins to the left and right are not worth a note.
+    if gaps := max(kept) - min(kept) + 1 - len(kept):
+        notes.append(f"Skipped {counted(gaps, 'empty column')} without a name.")
+    return Cells(
+        dict(zip(names, kept.values(), strict=True)),
+        places + 1,
+        replace(options, header=header is not None),
+        tuple(notes),
+        generated_names=header is None,
+        places=tuple(map(dict(zip(kept, names, strict=True)).get, range(len(page)))),
+    )
 
 
 def _body(
@@ -61,21 +72,17 @@ def _body(
     return header, places[: len(places) - footer], notes
 
 
-def _named_columns(
+def _kept_columns(
     page: Sequence[Arrow], header: Row | None, places: Array, progress: Progress
-) -> tuple[dict[str, Arrow], list[str]]:
-    written = header.cells if header else [""] * len(page)
+) -> dict[int, Arrow]:
+    """By their places on the page, those that have a name or a cell."""
     kept = {}
     for place, column in enumerate(page):
         progress(place / len(page))
         cells = _take(column, places)
-        if written[place].strip() or not _is_empty(cells):
+        if (header and header.cells[place].strip()) or not _is_empty(cells):
             kept[place] = cells
-    names, notes = distinct_names([written[place] for place in kept])
-    # Margins to the left and right are not worth a note.
-    if gaps := max(kept) - min(kept) + 1 - len(kept):
-        notes.append(f"Skipped {counted(gaps, 'empty column')} without a name.")
-    return dict(zip(names, kept.values(), strict=True)), notes
+    return kept
 
 
 def _take(column: Arrow, places: Array) -> Arrow:

@@ -4,7 +4,6 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import filterfalse, islice
 
@@ -13,7 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...basics import Array
-from .cells import Arrow, all_but_empty, convert
+from .cells import Arrow
+from .conversion import cast, contents, convert, from_contents, one_by_one
 from .options import Ambiguous, DecimalMark
 from .words import plain
 
@@ -33,16 +33,21 @@ _DIGITS: dict[DecimalMark, re.Pattern[str]] = {
     ".": re.compile(r"(\d*|[1-9]\d{0,2}(?:[,' ]\d{3})+|[1-9]\d?(?:,\d\d)+,\d{3})(?:\.(\d*))?"),
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d*))?"),
 }
+# Accountants put a loss in brackets, or its sign last. Without decimals, 2- may be a grade.
+_LOSS = re.compile(r"\((.+)\)|(.*[.,]\d+)-")
 _NO_GROUPING = str.maketrans("", "", ".,' ")
-_REGULAR = re.compile(r"^-?[0-9]+(\.[0-9]*)?([eE][-+]?[0-9]+)?$")
-_BLANKS = ["", "NA", "?", "N/A", "n/a", "null", "NULL", "None"]
+_REGULAR = re.compile(r"^-?[0-9]+(\.[0-9]*|,[0-9]+)?([eE][-+]?[0-9]+)?$")
+# Of the forms that `read_number` knows, those that fill whole columns. The mark is a point.
+_BARE = r"^-?\d+(\.\d*)?([eE][-+]?\d+)?$"
+_AMOUNT = r"^-?([$€£] ?)?(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d+)?( ?[$€£%])?$"
+MOST_EXAMPLES = 1000
 
 
 @lru_cache(1024)
 def _match(text: str) -> re.Match[str] | None:
     text = plain(text)
-    # Accountants put a loss in brackets.
-    return _WRITTEN.fullmatch(f"-{text[1:-1]}" if text[:1] + text[-1:] == "()" else text)
+    loss = _LOSS.fullmatch(text)
+    return _WRITTEN.fullmatch(f"-{loss[1] or loss[2]}" if loss else text)
 
 
 def read_number(text: str, decimal: DecimalMark = ".") -> float:
@@ -107,34 +112,50 @@ def read_numbers(column: Arrow, decimal: DecimalMark) -> tuple[Array, list[str]]
     """The values, and examples of the numbers that were written in an unusual way."""
     unusual: list[str] = []
 
+    def amounts(cells: Arrow) -> Array:
+        values = _amounts(cells, decimal)
+        if room := MOST_EXAMPLES - len(unusual):
+            unusual.extend(cells.filter(np.isfinite(values)).unique()[:room].to_pylist())
+        return values
+
     def repair(text: str) -> float:
         number = read_number(text, decimal)
-        if len(unusual) < 1000 and not math.isnan(number):
+        if len(unusual) < MOST_EXAMPLES and not math.isnan(number):
             unusual.append(text)
         return number
 
-    return convert(column, partial(_cast, decimal=decimal), repair), unusual
+    bare = [partial(read, decimal=decimal) for read in (_clean, _padded, _among_others)]
+    return convert(column, *bare, amounts, one_by_one(repair)), unusual
 
 
-def _cast(cells: Arrow, decimal: DecimalMark) -> Array:
-    cells = _with_points(cells) if decimal == "," else cells
-    # Each sieve is finer and slower than the one before.
-    for sieve in (all_but_empty, _without_blanks):
-        with suppress(pa.ArrowInvalid):
-            return np.asarray(sieve(cells).cast(pa.float64()))
-    cells = pc.ascii_trim_whitespace(cells)
-    regular = pc.if_else(pc.match_substring_regex(cells, _REGULAR.pattern), cells, None)
-    return np.asarray(regular.cast(pa.float64()))
+def _clean(cells: Arrow, decimal: DecimalMark) -> Array:
+    return np.asarray(cast(_with_points(cells, decimal), pa.float64()))
 
 
-def _without_blanks(cells: Arrow) -> Arrow:
-    cells = pc.ascii_trim_whitespace(cells)
-    return pc.if_else(pc.is_in(cells, pa.array(_BLANKS)), None, cells)
+def _padded(cells: Arrow, decimal: DecimalMark) -> Array:
+    return _clean(pc.ascii_trim_whitespace(cells), decimal)
 
 
-def _with_points(cells: Arrow) -> Arrow:
-    """Commas become points. Points become commas, so that they are left to `read_number`."""
-    joined = pa.concat_arrays(cells.chunks)
-    _, offsets, text = joined.buffers()
-    swapped = pa.py_buffer(bytes(text or b"").translate(bytes.maketrans(b".,", b",.")))
-    return pa.StringArray.from_buffers(len(joined), offsets, swapped)
+def _among_others(cells: Arrow, decimal: DecimalMark) -> Array:
+    return np.asarray(_matching(cells, _BARE, decimal).cast(pa.float64()))
+
+
+def _amounts(cells: Arrow, decimal: DecimalMark) -> Array:
+    cells = _matching(cells, _AMOUNT, decimal)
+    for sign in "$€£, ":
+        cells = pc.replace_substring(cells, sign, "")
+    return np.asarray(pc.replace_substring(cells, "%", "e-2").cast(pa.float64()))
+
+
+def _matching(cells: Arrow, pattern: str, decimal: DecimalMark) -> Arrow:
+    cells = _with_points(pc.ascii_trim_whitespace(cells), decimal)
+    return pc.if_else(pc.match_substring_regex(cells, pattern), cells, None)
+
+
+def _with_points(cells: Arrow, decimal: DecimalMark) -> Arrow:
+    """Where the mark is a comma, points and commas change places."""
+    if decimal == ".":
+        return cells
+    offsets, text = contents(cells)
+    marks = (text == ord(".")) | (text == ord(","))
+    return from_contents(offsets, text ^ marks.view(np.uint8) * (ord(".") ^ ord(",")))

@@ -3,12 +3,16 @@
 import re
 import unicodedata
 
+from ..table import spell
+
 SPREADSHEET_ERRORS = "#n/a #div/0! #value! #ref! #name? #num! #null! #spill! #calc!"
 MISSING = frozenset(["", *f"? na n/a n.a nan nat null <na> \\n {SPREADSHEET_ERRORS}".split()])
 # Among labels these can be real answers ("none", "mild", "severe"); among numbers they cannot.
 NO_VALUE = MISSING | {"none", "nil", "missing", "unknown", "nd", "n.d", ".", "..", "-", "--", "---"}
 
 _TYPOGRAPHY = str.maketrans("‘’“”–—−", "''\"\"---", "\0\u200b\ufeff")
+# A longer code has more digits than a float can hold, and 12E3 is as likely a code as a number.
+_SHORT_NUMBER = re.compile(r"(?=.{,15}$)[-+]?\d*\.?\d+(e[-+]\d\d?)?")
 
 
 def tidy(text: str) -> str:
@@ -24,9 +28,10 @@ def plain(text: str) -> str:
 
 
 def label_key(text: str) -> str:
-    """Equal for two spellings of one label: "Yes" and " yes.", or "2" and "2.0"."""
+    """Equal for two spellings of one label: "Yes" and " yes.", or "2", "02" and "2.0"."""
     key = " ".join(plain(text).casefold().split())
-    return re.sub(r"(?<=\d)\.0$|(?<=\w)\.$", "", key)
+    key = re.sub(r"(?<=\d)\.0$|(?<=\w)\.$", "", key)
+    return spell(float(key)) if _SHORT_NUMBER.fullmatch(key) else key
 
 
 def natural_order(label: str) -> list[tuple[float, str]]:

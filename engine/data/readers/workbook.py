@@ -42,7 +42,10 @@ def workbook_cells(path: Path, options: ReadOptions, progress: Progress) -> Cell
     if options.sheet is None and len(sheets) > 1:
         others = [other for other in sheets if other != name]
         notes = (f"Read the sheet “{name}”. The workbook also has {listed(others)}.", *notes)
-    return dataclasses.replace(cells, notes=notes, sheets=tuple(sheets))
+    # Calamine starts at the first column that has a cell.
+    _, margin = sheet.start or (0, 0)
+    places = (None,) * margin + cells.places
+    return dataclasses.replace(cells, notes=notes, sheets=tuple(sheets), places=places)
 
 
 def _load(book: CalamineWorkbook, name: str, progress: Progress) -> CalamineSheet:

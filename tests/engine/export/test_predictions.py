@@ -131,3 +131,10 @@ def test_cancelling_leaves_the_old_file(name, model, source, tmp_path):
     with pytest.raises(KeyboardInterrupt):
         predict_file(model, source("debt,fuel\n1,gas\n"), out, progress=cancel)
     assert out.read_text() == "old" and len(list(tmp_path.iterdir())) == 2
+
+
+def test_a_spelling_is_known_whatever_the_other_rows_say(model, source):
+    rows = predicted(model, source("debt,fuel\n1,gas\n1,GAS.\n1,GAS.\n"))
+    assert "note" not in rows[0]
+    alone = predicted(model, source("debt,fuel\n1,gas\n"))[0]
+    assert [row | {"fuel": "gas"} for row in rows] == [alone] * 3

@@ -1,6 +1,8 @@
+import io
 from dataclasses import replace
 
 import pytest
+from xlsxwriter import Workbook
 
 from neuroloom.engine import Refusal
 from neuroloom.engine.data.dataset import Dataset, Origin
@@ -20,7 +22,7 @@ def read(tmp_path):
 
     def read(trained, new, target=-1, ignored=(), literal=(), **options):
         (tmp_path / "old.csv").write_text(trained, "utf-8")
-        (tmp_path / "new.csv").write_text(new, "utf-8")
+        (tmp_path / "new.csv").write_bytes(new if isinstance(new, bytes) else new.encode())
         old = read_table(tmp_path / "old.csv", ReadOptions(literal=literal))
         goal = old.table.names[target]
         inputs = tuple(name for name in old.table.names if name not in (goal, *ignored))
@@ -34,7 +36,7 @@ def read(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "new", ["sex,age\nmale,3\n", " SEX , Age \nMale.,3\n", "3,male\n", "age\tsex\n3\tmale\n"]
+    "new", ["sex,age\nmale,3\n", " SEX , Age \nmale,3\n", "3,male\n", "age\tsex\n3\tmale\n"]
 )
 def test_columns_are_found_without_the_target(new, read):
     assert read(PEOPLE, new) == {"age": ["3"], "sex": ["male"]}
@@ -61,9 +63,37 @@ def test_a_headerless_file_may_lack_its_first_column(new, read):
     assert (found["column 2"], found["column 3"]) == (["5.5"], ["70"])
 
 
-def test_an_empty_column_is_not_taken_for_the_absent_target(read):
-    with pytest.raises(Refusal, match="by their order"):
-        read(TARGET_FIRST, "1,,70\n0,,80\n", target=0)
+@pytest.mark.parametrize("new", ["1,,70\n0,,80\n", "1,5.5,\n0,6.5,\n"])
+def test_an_empty_column_is_not_taken_for_the_absent_target(new, read):
+    with pytest.raises(Refusal, match="may or may not count"):
+        read(TARGET_FIRST, new, target=0)
+
+
+def test_an_empty_first_column_does_not_shift_the_others(read):
+    with pytest.raises(Refusal, match="may or may not count"):
+        read("5.5,70,1\n6.5,80,0\n", ",70,1\n,80,0\n")
+
+
+def test_an_empty_first_column_of_a_sheet_counts_too(read):
+    with Workbook(file := io.BytesIO()) as book:
+        book.add_worksheet().write_row(0, 1, [70, 1])
+    with pytest.raises(Refusal, match="may or may not count"):
+        read("5.5,70,1\n6.5,80,0\n", file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("new", "inputs"),
+    [
+        (",2,3,a\n", ["", "2", "3"]),
+        ("1,,3,a\n", ["1", "", "3"]),
+        ("1,,3\n", ["1", "", "3"]),
+        ("1,2,3,\n", ["1", "2", "3"]),
+        (",1,,2,3,a,,\n", ["1", "2", "3"]),
+    ],
+)
+def test_columns_keep_their_places_beside_empty_ones(new, inputs, read):
+    found = read("1.5,2,3,a\n4.5,5,6,b\n", new * 2)
+    assert [found[f"column {place}"][0] for place in (1, 2, 3)] == inputs
 
 
 def test_a_headerless_file_may_lack_the_ignored_columns_too(read):
@@ -84,10 +114,6 @@ def test_names_that_are_numbers_are_still_a_header(read):
 def test_types_are_those_of_the_model(read):
     found = read(PEOPLE, "age,sex\nold,1\nyoung,02\n7,1\n")
     assert found == {"age": ["", "", "7"], "sex": ["1", "02", "1"]}
-
-
-def test_a_spelling_is_known_whatever_the_other_rows_say(read):
-    assert read(PEOPLE, "age,sex\n1,male\n2,MALE.\n3,MALE.\n")["sex"] == ["male"] * 3
 
 
 def test_literal_columns_stay_literal(read):

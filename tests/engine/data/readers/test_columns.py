@@ -1,6 +1,11 @@
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from neuroloom.engine.data.readers import Ambiguous, ReadOptions, label_key, read_cells
+from neuroloom.engine.data.readers.dates import read_date
+from neuroloom.engine.data.readers.numbers import read_number
 
 
 def column_of(*cells, **options):
@@ -21,6 +26,7 @@ def texts(column):
         (["1\u00a0234,5", "2 000", "1'000"], [1234.5, 2000, 1000]),
         (["12,34,567", "1.5"], [1234567, 1.5]),
         (["$1,200.50", "-$3", "$-4", "($40)"], [1200.5, -3, -4, -40]),
+        (["0.5-", "1,200.25-", "3"], [-0.5, -1200.25, 3]),
         (["1,5 €", "20 €"], [1.5, 20]),
         (["12.3%", "7 %"], [0.123, 0.07]),
         (["3 kg", "4.5kg"], [3, 4.5]),
@@ -40,7 +46,13 @@ def test_signs_that_were_passed_over_are_reported():
 
 @pytest.mark.parametrize(
     "cells",
-    [["1st", "2nd", "3rd"], ["3 kg", "500 g"], ["2", "4", "more"] * 5, ["1.2.3", "1.2.4"]],
+    [
+        ["1st", "2nd", "3rd"],
+        ["3 kg", "500 g"],
+        ["1-", "2-"],
+        ["2", "4", "more"] * 5,
+        ["1.2.3", "1.2.4"],
+    ],
 )
 def test_labels_that_resemble_numbers(cells):
     assert column_of(*cells)[0].type == "category"
@@ -113,6 +125,7 @@ def test_text_is_kept_as_written():
 def test_numbers_used_as_classes_keep_their_spelling():
     column, _ = column_of("01", "2.0", "01", "1", "3")
     assert column.as_category().labels == ("01", "2.0", "3")
+    assert column_of("0", "10", "07")[0].as_category().labels == ("0", "07", "10")
 
 
 def test_a_sparse_column_is_typed_by_the_cells_that_it_has():
@@ -179,3 +192,25 @@ def test_with_options_given_a_cell_does_not_depend_on_others(kind, cells, decima
         return [str(value) for value in column.values]
 
     assert values(*cells) == [values(cell)[0] for cell in cells]
+
+
+NUMBER_PARTS = [*"-+$€%., ", "0", "7", "12", "345", ",678", ".901", "e3", "NA"]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(
+    st.lists(st.lists(st.sampled_from(NUMBER_PARTS), max_size=5).map("".join), max_size=20),
+    st.sampled_from(".,"),
+)
+def test_numbers_read_in_bulk_are_those_read_one_by_one(cells, decimal):
+    cells = ["1", *cells, "1"]
+    column, _ = column_of(*cells, types={"v": "number"}, decimal=decimal)
+    np.testing.assert_array_equal(column.values, [read_number(cell, decimal) for cell in cells])
+
+
+def test_moments_read_in_two_parts_are_those_read_whole():
+    days = ["31/1/24", "1 Mar 1924,", "March 1, 2024", "30/2/24", "1/3/24 5", "2024-03-01", "x"]
+    clocks = ["0:00", "23:59:59", "12:05 am", "2:30PM", "25:00", "7:61", "1:02:03.5", ""]
+    cells = [f"{day} {clock}" for day in days for clock in clocks]
+    column, _ = column_of(*cells, types={"v": "date"}, day_first=True)
+    np.testing.assert_array_equal(column.values, [read_date(cell) for cell in cells])

@@ -12,7 +12,6 @@ from neuroloom.engine.data.readers import (
     blocks,
     read_cells,
     read_pasted,
-    read_verbatim,
 )
 
 CLEAN = {"town": ["Ely", "St Ives", "Rye"], "mm": [1.5, 2, 3.25], "wet": ["no", "yes", "no"]}
@@ -150,13 +149,6 @@ def test_blocks_end_between_rows(read, shown, monkeypatch):
     reading = read("\n".join(["n,remark", *rows]), types={"remark": "text"})
     remarks = [f"first\nsecond, {n}" if n % 3 else None for n in range(60)]
     assert shown(reading) == {"n": list(range(60)), "remark": remarks}
-
-
-def test_verbatim_has_the_same_rows_as_they_were_written(read, tmp_path):
-    reading = read('Title /  / code,code,pay / 007,NA,"$1,200.50" /  / 08, yes ,')
-    frame = read_verbatim(tmp_path / "table.csv")
-    assert tuple(frame) == reading.table.names == ("code", "code (2)", "pay")
-    assert frame.to_numpy().tolist() == [["007", "NA", "$1,200.50"], ["08", " yes ", ""]]
 
 
 def test_a_typed_grid(shown):
