@@ -28,6 +28,7 @@ from .dialogs.reading_options import settle
 from .dialogs.typed_table import TypedTable
 from .dialogs.waiting import wait_for
 from .document import Document, Notice
+from .live import TABLE_PACE, USUAL_PACE
 from .runner import Cancelled, Runner
 
 T = TypeVar("T")
@@ -123,6 +124,8 @@ class DataCommands:
                 options = structs.replace(options, **{ambiguity.option: answer})
 
     def _use_generation(self, title: str, generation: Generation) -> None:
+        if self._runner.pace is TABLE_PACE and not self._document.project.data.origin.generation:
+            self._runner.set_pace(USUAL_PACE)
         self._document.edit(title, lambda project: with_generated(project, generation))
 
     def _wait(self, title: str, work: Callable[[Progress], T]) -> T:
@@ -153,6 +156,8 @@ class DataCommands:
 
     def _use(self, data: Dataset, design: str) -> None:
         self._runner.pause()
+        if self._runner.pace is USUAL_PACE:
+            self._runner.set_pace(TABLE_PACE)
         build = DESIGNS[design].build
         self._document.edit(
             "Change data", lambda project: build(project, data), restart=design != "kept"

@@ -114,7 +114,13 @@ class FileCommands:
             scores.present(
                 wait_for(self._window, self._runner, "Scoring…", work), table, self._document.theme
             )
-            show_window(self._window, f"Score on {source.name}", 440, 640, scores)
+            show_window(
+                self._window,
+                f"Score on {source.name}, at epoch {model.run.kept_epoch:,}",
+                440,
+                640,
+                scores,
+            )
 
     def _choose(self, title: str, kinds: dict[str, str]) -> None:
         with refusals_told(self._window):

@@ -35,7 +35,8 @@ PACES = (
     Pace("100 epochs a second", epochs=100),
     Pace("full speed"),
 )
-USUAL_PACE = PACES[4]
+# A class wants time to watch; someone with a table of their own wants the result.
+USUAL_PACE, TABLE_PACE = PACES[4], PACES[5]
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,7 +35,8 @@ def starting_model(arguments: Namespace) -> Model:
     if arguments.project is None:
         if arguments.data is None:
             raise Refusal("Give a project to train, or a table with --data.")
-        project = _designed(propose(_proposed_data(arguments)), arguments)
+        data = _proposed_data(arguments)
+        project = _designed(propose(data, [] if arguments.hidden == [] else None), arguments)
         return Model(project, project.fresh_run())
     saved = load(arguments.project)
     before = saved.project

@@ -9,6 +9,7 @@ from ...engine.basics import Refusal, counted
 from ...engine.data.splits import Part
 from ...engine.project.edits import with_settings
 from ...engine.project.model import Model
+from ..text import metric, metric_title
 from . import scores
 from .output import note, print_json, print_table, progress_bar
 from .saving import check_out, keeps_rows

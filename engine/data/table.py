@@ -35,7 +35,7 @@ class Column:
 
     @property
     def missing(self) -> int:
-        return int(np.isnan(self.values).sum())
+        return int(np.count_nonzero(np.isnan(self.values)))
 
     def take(self, rows: Array | slice) -> "Column":
         return replace(self, values=self.values[rows])

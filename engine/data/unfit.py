@@ -35,8 +35,9 @@ def whole(values: Array) -> bool:
 
 
 def varies(column: Column) -> bool:
-    values = column.values
-    return len(values) > 0 and bool(np.fmin.reduce(values) < np.fmax.reduce(values))
+    # Nearly every column shows it in its first rows, which spares a pass over all.
+    parts = column.values[:1000], column.values
+    return any(len(part) and np.fmin.reduce(part) < np.fmax.reduce(part) for part in parts)
 
 
 def could_stand_alone(column: Column) -> bool:

@@ -14,9 +14,9 @@ from ..network.edits import connect
 from ..ops.activations import Activation, Relu, Tanh
 from ..training.optimisers import Adam, Sgd
 from ..training.settings import Settings
-from .edits import usual_output, with_data
+from .edits import usual_output, with_data, with_settings
 from .project import Project
-from .proposal import assemble, hidden_layers, propose_recipe, proposed_settings
+from .proposal import assemble, hidden_layers, propose, propose_recipe
 
 FIRST = "circle"
 CLASSROOM = Settings(learning_rate=0.03, optimiser=Sgd())
@@ -71,7 +71,8 @@ def _generated(pattern: str, sizes: list[int], unit: Activation, settings: Setti
 
 def _bundled(name: str, sizes: list[int]) -> Project:
     data = BUNDLED[name].dataset()
-    return assemble(data, hidden_layers(sizes, Relu()), proposed_settings(data))
+    # A network that is small enough to draw needs larger steps than the proposed one.
+    return with_settings(propose(data, hidden_layers(sizes, Relu())), learning_rate=0.005)
 
 
 def _with_skip() -> Project:

@@ -9,19 +9,20 @@ import numpy as np
 from ..basics import Refusal, listed
 from ..data.dataset import Dataset
 from ..data.recipe import Recipe, TaskName
-from ..data.splits import Part
 from ..data.survey import Finding, propose_target, propose_task, survey
 from ..data.table import Table
+from ..kinds import changed
 from ..layers.dense import Dense
 from ..network.edits import chain, numbered
 from ..ops.activations import Activation, Relu, Sigmoid
-from ..training.penalties import L2
+from ..training.penalties import L2, NoPenalty
 from ..training.settings import Settings
-from .edits import usual_output, with_data, with_network
+from .edits import usual_output, with_data, with_network, with_settings
 from .project import Project
 
 # A smaller table cannot spare rows for a test, and is scored by cross-validation instead.
 FEWEST_ROWS_FOR_A_TEST = 2000
+FEW_ROWS, MANY_ROWS = 250, 20_000
 
 
 def propose_recipe(
@@ -34,15 +35,20 @@ def propose_recipe(
 def recipe_from(
     table: Table, targets: Sequence[str], findings: Sequence[Finding], task: TaskName | None = None
 ) -> Recipe:
-    inputs = tuple(each.name for each in findings if each.role == "input")
+    task, tested = task or task_for(table, targets), table.rows >= FEWEST_ROWS_FOR_A_TEST
     return Recipe(
-        inputs,
+        tuple(each.name for each in findings if each.role == "input"),
         tuple(targets),
-        task or task_for(table, targets),
-        validation=0.2 if table.rows < FEWEST_ROWS_FOR_A_TEST else 0.1,
-        test=0.0 if table.rows < FEWEST_ROWS_FOR_A_TEST else 0.1,
+        task,
+        validation=0.1 if tested or _too_few_to_stop_by(table, task) else 0.2,
+        test=0.1 if tested else 0.0,
         split="time order" if _is_time_series(table) else "random",
     )
+
+
+def _too_few_to_stop_by(table: Table, task: TaskName) -> bool:
+    """One or two rows rule the squared error of a few dozen, and end training far too soon."""
+    return task == "regression" and table.rows < FEW_ROWS
 
 
 def task_for(table: Table, targets: Sequence[str]) -> TaskName:
@@ -68,7 +74,7 @@ def hidden_layers(sizes: Sequence[int], activation: Activation) -> list[Dense]:
 
 
 def proposed_layers(data: Dataset) -> list[Dense]:
-    return hidden_layers([64], Relu())
+    return hidden_layers([100] if data.table.rows < MANY_ROWS else [128, 64], Relu())
 
 
 def spss_layers(data: Dataset) -> list[Dense]:
@@ -78,16 +84,23 @@ def spss_layers(data: Dataset) -> list[Dense]:
     return hidden_layers([size], Sigmoid())
 
 
-def proposed_settings(data: Dataset) -> Settings:
-    rows = data.count(Part.TRAIN)
-    return Settings(
-        learning_rate=0.003,
-        batch_size=32 if rows < 20_000 else 256,
-        penalty=L2(0.001),
-        loss=usual_output(data)[1],
-        epochs=500,
-        patience=30,
-    )
+def proposed_settings(data: Dataset, linear: bool = False) -> Settings:
+    """A `linear` model has no hidden layer. It needs no penalty, and takes larger steps."""
+    rows = data.table.rows
+    if _too_few_to_stop_by(data.table, data.recipe.task):
+        settings = Settings(0.002, batch_size=32, penalty=_penalty(3 / rows, 0.02), epochs=200)
+    elif rows < MANY_ROWS:
+        rate, penalty = 0.003 if rows < FEW_ROWS else 0.001, _penalty(1 / rows, 0.005)
+        settings = Settings(rate, batch_size=32, penalty=penalty, epochs=500, patience=50)
+    else:
+        settings = Settings(0.002, batch_size=256, epochs=100, patience=10)
+    if linear:
+        settings = changed(settings, learning_rate=0.01, penalty=NoPenalty(), epochs=500)
+    return changed(settings, loss=usual_output(data)[1])
+
+
+def _penalty(strength: float, most: float) -> L2:
+    return L2(float(f"{min(strength, most):.1g}"))
 
 
 def assemble(data: Dataset, hidden: Sequence[Dense], settings: Settings) -> Project:
@@ -96,8 +109,9 @@ def assemble(data: Dataset, hidden: Sequence[Dense], settings: Settings) -> Proj
     return with_network(Project(network, settings, data), network)
 
 
-def propose(data: Dataset) -> Project:
-    return assemble(data, proposed_layers(data), proposed_settings(data))
+def propose(data: Dataset, hidden: Sequence[Dense] | None = None) -> Project:
+    layers = proposed_layers(data) if hidden is None else hidden
+    return assemble(data, layers, proposed_settings(data, linear=not layers))
 
 
 @dataclass(frozen=True)
@@ -109,21 +123,21 @@ class Design:
     build: Callable[[Project, Dataset], Project]
 
 
-def _chain_of(layers: Callable[[Dataset], list[Dense]]) -> Callable[[Project, Dataset], Project]:
-    return lambda project, data: assemble(data, layers(data), proposed_settings(data))
-
-
 DESIGNS = {
     "proposed": Design(
-        "Proposed", "Layers and settings that suit most tables.", _chain_of(proposed_layers)
+        "Proposed", "Layers and settings that suit most tables.", lambda _, data: propose(data)
     ),
     "spss": Design(
         "SPSS rule",
         "One sigmoid layer of max(3, (inputs + outputs) / 2) units.",
-        _chain_of(spss_layers),
+        lambda _, data: with_settings(
+            propose(data, spss_layers(data)), learning_rate=0.01, penalty=NoPenalty()
+        ),
     ),
     "empty": Design(
-        "No hidden layer", "A linear model, to which you add layers.", _chain_of(lambda data: [])
+        "No hidden layer",
+        "A linear model, to which you add layers.",
+        lambda _, data: propose(data, []),
     ),
     "kept": Design("Keep mine", "The hidden layers and settings that are open now.", with_data),
 }

@@ -35,6 +35,7 @@ def test_open_draw_train_save_reopen_and_export(user, tmp_path):
     def pictures():
         return [view.grab().toImage() for view in (views.boundary, views.loss, views.weights)]
 
+    user.bot.keyClick(window.transport.pace, Qt.Key.Key_Left)
     user.click(window.transport.buttons["play"])
     user.wait(lambda: document.run.epoch >= 1)
     early = pictures()

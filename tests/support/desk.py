@@ -1,6 +1,6 @@
 """Drives the real window as a person would: by mouse and keys, dialogs included."""
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLabel, QLineEdit, QMessageBox
 
@@ -111,7 +111,7 @@ class Desk:
         """Onto the middle of the window, where the canvas is."""
         content, handle = QMimeData(), self.window.windowHandle()
         content.setUrls([QUrl.fromLocalFile(str(path))])
-        facts = self.window.rect().center(), Qt.DropAction.CopyAction, content, LEFT, PLAIN
+        facts = QPointF(self.window.rect().center()), Qt.DropAction.CopyAction, content, LEFT, PLAIN
         QApplication.sendEvent(handle, QDragEnterEvent(*facts))
         QApplication.sendEvent(handle, QDropEvent(*facts))
         self.settle()
