@@ -74,9 +74,8 @@ class Mapper:
 
 def _grid_side(project: Project) -> int:
     network = project.network
-    points = min(
-        MOST_GRID_VALUES / network.input.size, MOST_PRODUCTS / (network.parameter_count() or 1)
-    )
+    units = sum(layer.size for layer in network.layers)
+    points = min(MOST_GRID_VALUES / units, MOST_PRODUCTS / (network.parameter_count() or 1))
     return int(np.clip(np.sqrt(points), COARSEST_GRID, GRID))
 
 

@@ -75,7 +75,7 @@ class Readout:
             if isinstance(target, NumberTarget):
                 found.append(units[0].astype(np.float64) * target.spread + target.centre)
             else:
-                found.append(units.argmax(0) if len(units) > 1 else units[0] >= (1 + self.no) / 2)
+                found.append(_highest(units) if len(units) > 1 else units[0] >= (1 + self.no) / 2)
         return np.array(found, np.float64)
 
     def probabilities(self, outputs: Array, target: int = 0) -> Array:
@@ -95,6 +95,12 @@ class Readout:
             return r2(outputs, coded)
         right = self.answers(outputs) == self.answers(coded)
         return float(np.count_nonzero(right) / right.size)
+
+
+def _highest(units: Array) -> Array:
+    """`argmax(0)`, which NumPy would work out for one row at a time."""
+    countdown = np.arange(len(units), 0, -1, dtype=np.int16)[:, None]
+    return np.asarray(-((units == units.max(0)) * countdown).max(0) % len(units))
 
 
 def r2(predicted: Array, truth: Array) -> float:

@@ -67,6 +67,11 @@ class Tanh(Function, frozen=True):
         return 1 - y * y
 
 
+def _is_positive(x: Tensor) -> Tensor:
+    """1 where x > 0, else at most 0. It is several times quicker than `x > 0` or `np.sign`."""
+    return np.ceil(np.minimum(x, 1))
+
+
 class Relu(Function, frozen=True):
     """Keeps a positive sum and turns a negative one to 0. Quick, and good in deep networks."""
 
@@ -77,7 +82,7 @@ class Relu(Function, frozen=True):
         return np.maximum(x, 0)
 
     def slope(self, x: Tensor, y: Tensor) -> Tensor:
-        return np.sign(y)
+        return _is_positive(y)
 
 
 class LeakyRelu(Function, frozen=True):
@@ -91,7 +96,7 @@ class LeakyRelu(Function, frozen=True):
         return np.maximum(x * self.leak, x)
 
     def slope(self, x: Tensor, y: Tensor) -> Tensor:
-        return np.maximum(np.sign(x), self.leak)
+        return np.maximum(_is_positive(x), self.leak)
 
 
 class Elu(Function, frozen=True):

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from ..basics import Array
+from .memory import aligned_zeros
 
 Weights: TypeAlias = Mapping[str, Array]
 Shapes: TypeAlias = Mapping[str, tuple[int, ...]]
@@ -23,7 +24,7 @@ class Parameters:
         size = 0
         for name, shape in shapes.items():
             self.spans[name] = slice(size, size := size + math.prod(shape))
-        self.flat: Array = np.zeros((*stack, size), dtype)
+        self.flat: Array = aligned_zeros((*stack, size), dtype)
 
     @classmethod
     def of(cls, shapes: Shapes, weights: Weights, dtype: DTypeLike) -> "Parameters":

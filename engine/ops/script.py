@@ -12,6 +12,7 @@ from numpy.typing import DTypeLike
 
 from ..basics import Array
 from .expression import Expression, Tensor, lazy
+from .memory import aligned_zeros
 
 Call = Callable[[], object]
 
@@ -38,7 +39,7 @@ class Script:
         """Computes a formula into an array of its own, for later formulas to read."""
         if not _is_step(formula):
             return formula
-        kept = np.zeros(formula.shape, self.dtype)
+        kept = aligned_zeros(formula.shape, self.dtype)
         self.assign(kept, formula)
         return lazy(kept)
 
@@ -77,7 +78,7 @@ class Script:
 
     def _borrow(self, shape: tuple[int, ...]) -> Array:
         spare = self._spare[shape]
-        return spare.pop() if spare else np.zeros(shape, self.dtype)
+        return spare.pop() if spare else aligned_zeros(shape, self.dtype)
 
     def _array(self, operand: Tensor) -> Array:
         # As a 0-d array, a constant spares NumPy a conversion in every call.

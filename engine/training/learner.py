@@ -6,6 +6,7 @@ from ..basics import Array
 from ..network.graph import Network
 from ..network.lowering import lower
 from ..ops.expression import lazy
+from ..ops.memory import CACHE_LINE, aligned_zeros
 from ..ops.parameters import Parameters
 from ..ops.script import Script
 from .objective import Objective
@@ -22,7 +23,9 @@ class Learner:
         self.weights = Parameters(self.program.shapes, settings.precision, stack)
         self.gradients = self.weights.zeros()
         flat = self.weights.flat
-        self.moments = np.zeros((settings.optimiser.moments, *flat.shape), flat.dtype)
+        # Padded, so that each moment begins on a cache line.
+        padded = (settings.optimiser.moments, *stack, -(-flat.shape[-1] // CACHE_LINE) * CACHE_LINE)
+        self.moments = aligned_zeros(padded, flat.dtype)[..., : flat.shape[-1]]
         self.steps = [0]
         self.update = self._write_update(network, settings)
 

@@ -18,6 +18,8 @@ from .settings import Settings
 # which some processors compute a hundred times more slowly.
 NEGLIGIBLE = 1e-30
 STEPS_BETWEEN_FLUSHES = 100
+# A sample tells how an untrained network does, and spares a pass over all rows.
+MOST_STARTING_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -175,8 +177,9 @@ class Trainer:
 
     def _record_start(self) -> None:
         learner, train = self._learner, self._task.train
-        sums = Forward(learner.program, learner.weights, train.inputs).value(learner.objective.slot)
-        self._record(self._measure(sums, train.targets, train.importance))
+        rows = self._order[:: -(-len(train) // MOST_STARTING_ROWS)]
+        forward = Forward(learner.program, learner.weights, train.inputs[rows])
+        self._record(self._measure(forward.value(learner.objective.slot), *train.answers(rows)))
 
     def _record(self, train: tuple[float, float]) -> None:
         learner, held_out = self._learner, self._task.validation

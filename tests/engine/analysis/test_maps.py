@@ -109,7 +109,7 @@ def test_an_unfinished_network_has_maps_of_its_units_but_no_answer():
 
 def test_a_large_network_gets_a_coarser_grid():
     large = project(clouds(), [784, 128])
-    assert maps_of(Model(large, large.fresh_run())).plane.shape == (44, 44)
+    assert maps_of(Model(large, large.fresh_run())).plane.shape == (33, 33)
 
 
 def test_huge_weights_give_finite_maps():
