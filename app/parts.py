@@ -5,10 +5,10 @@ from functools import cached_property
 from PySide6.QtWidgets import QWidget
 
 from .canvas.view import Canvas
-from .data_commands import DataCommands
+from .commands.data import DataCommands
+from .commands.files import FileCommands
 from .dialogs.settings import SettingsDialog
 from .document import Document
-from .file_commands import FileCommands
 from .panels.views import Views
 from .runner import Runner
 

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from ..engine.analysis.evaluation import Assessment
 from ..engine.basics import Refusal
 from ..engine.data.table import SECONDS_A_DAY
+from ..engine.layers.dense import Layer
 
 
 def tip(text: str) -> str:
@@ -18,6 +19,11 @@ def tip(text: str) -> str:
 def caption(text: str) -> str:
     """For a button, tab or menu entry, where Qt would take & for a shortcut mark."""
     return text.replace("&", "&&")
+
+
+def unit_title(layer: Layer, position: int) -> str:
+    """Inputs and outputs have names of their own; others are counted from 1."""
+    return layer.units[position] if layer.follows_data else f"{layer.name}, unit {position + 1:,}"
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QWidget
 from ..engine.basics import Refusal
 from ..engine.project.model import Model
 from .canvas.palette import Palette
+from .controls.widgets import STRETCH, card, column, holding, label, row
 from .dialogs.messages import tell
 from .document import Change, Document
 from .menus import Menus
@@ -19,7 +20,6 @@ from .panels.transport import Transport
 from .parts import Parts
 from .style import dress
 from .theme import LIGHT, Theme
-from .widgets import STRETCH, card, column, holding, label, row
 
 CONTEXT_ACTIONS = ("cut", "copy", "paste", "delete", "rename", "grow", "shrink", "connect", "tidy")
 

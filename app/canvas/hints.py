@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 
 from ...engine.layers.dense import Layer
-from ..plots.neurons import unit_title
-from ..text import number
+from ..text import number, unit_title
 from .layer_item import summary
 from .link_item import LinkItem
 from .scene import OnLayer, OnLink, Scene, Spot

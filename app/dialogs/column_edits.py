@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QWid
 from ...engine.basics import Refusal
 from ...engine.data.formula import FUNCTIONS
 from ...engine.project.draft import Draft
-from ..widgets import button, column, confirm_buttons, label, row
+from ..controls.widgets import button, column, confirm_buttons, label, row
 
 
 class FormulaDialog(QDialog):

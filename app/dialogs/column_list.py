@@ -12,7 +12,7 @@ from ...engine.basics import Array
 from ...engine.data.survey import Role, histogram
 from ...engine.data.table import Column, ColumnType
 from ...engine.project.draft import Draft
-from ..tables import Cells, Index, TableView
+from ..controls.tables import Cells, Index, TableView
 from ..theme import Theme
 
 HEADINGS = ("Column", "Role", "Type", "Missing", "Values", "Note")

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from ...engine.basics import Refusal
+from ..controls.widgets import column
 from ..runner import Cancelled
-from ..widgets import column
 
 Button = QMessageBox.StandardButton
 

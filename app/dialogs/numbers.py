@@ -8,9 +8,9 @@ from ...engine.data.preparation import NumberTarget
 from ...engine.layers.dense import Layer
 from ...engine.network.graph import Link
 from ...engine.project.model import Model
-from ..plots.neurons import unit_title
-from ..tables import Cells, TableView
-from ..widgets import label
+from ..controls.tables import Cells, TableView
+from ..controls.widgets import label
+from ..text import unit_title
 from .messages import show_window
 
 

@@ -13,12 +13,12 @@ from ...engine.data.survey import Role
 from ...engine.data.table import ColumnType
 from ...engine.project.draft import Draft
 from ...engine.project.proposal import DESIGNS
-from ..panels.fields import Choice, Switch
-from ..panels.form import captioned
+from ..controls.fields import Choice, Switch
+from ..controls.form import captioned
+from ..controls.tables import Cells, TableView
+from ..controls.widgets import button, column, confirm_buttons, explain, holding, label, row
 from ..runner import Cancelled, Runner
-from ..tables import Cells, TableView
 from ..theme import Theme
-from ..widgets import button, column, confirm_buttons, explain, holding, label, row
 from .column_edits import FormulaDialog, OrderDialog
 from .column_list import ColumnList
 from .reading_options import ReadingOptions

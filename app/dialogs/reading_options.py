@@ -7,11 +7,11 @@ from typing import Any
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from ...engine.data.readers import Ambiguous, Reading
-from ..panels.fields import Choice
-from ..panels.form import captioned
+from ..controls.fields import Choice
+from ..controls.form import captioned
+from ..controls.widgets import explain, row
 from ..runner import Cancelled
 from ..text import tip
-from ..widgets import explain, row
 
 OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {
     "header": ("First row", {"Names": True, "Data": False}),

@@ -4,9 +4,9 @@ from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from ...engine.basics import Refusal
 from ...engine.project.edits import with_settings
+from ..controls.form import Form
+from ..controls.widgets import column, label
 from ..document import Change, Document
-from ..panels.form import Form
-from ..widgets import column, label
 
 
 class SettingsDialog(QDialog):

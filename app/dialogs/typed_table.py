@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QTableWidget, QTableWidgetItem, QWidget
 
-from ..widgets import column, confirm_buttons, label
+from ..controls.widgets import column, confirm_buttons, label
 
 SPARE_ROWS, SPARE_COLUMNS = 14, 3
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from ...engine.basics import Progress
+from ..controls.widgets import button, column, label, row
 from ..runner import Cancelled, Job, Runner
-from ..widgets import button, column, label, row
 
 T = TypeVar("T")
 # Quicker work shows no dialog, which would only flash.

@@ -10,11 +10,11 @@ from ...engine.basics import counted, listed
 from ...engine.data.dataset import Dataset
 from ...engine.data.splits import Part
 from ...engine.project.examples import BUNDLED
-from ..data_commands import DataCommands
+from ..commands.data import DataCommands
+from ..controls.form import Form
+from ..controls.widgets import button, column, holding, label, row
 from ..document import Change, Document
 from ..text import tip
-from ..widgets import button, column, holding, label, row
-from .form import Form
 from .generated import GeneratedControls
 from .thumbnails import Thumbnails
 

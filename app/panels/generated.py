@@ -10,8 +10,8 @@ from ...engine.data import playground
 from ...engine.data.dataset import Dataset
 from ...engine.kinds import changed
 from ...engine.project.edits import with_data
+from ..controls.widgets import button, clear, column, explain, label
 from ..document import Change, Document
-from ..widgets import button, clear, column, explain, label
 
 SIZES = (10, 20, 40, 60, 100, 150, 200, 300, 400, 600, 1000, 2000, 5000)
 SHARES = tuple(step / 20 for step in range(19))

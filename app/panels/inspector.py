@@ -8,11 +8,11 @@ from ...engine.basics import Refusal, counted
 from ...engine.layers.dense import Dense, Layer
 from ...engine.network import edits
 from ...engine.network.graph import Link
+from ..controls.fields import NumberField, by_one
+from ..controls.form import Form, captioned
+from ..controls.widgets import button, column, explain, holding, label, row
 from ..dialogs.numbers import show_link, show_scaling, show_units
 from ..document import Change, Document
-from ..widgets import button, column, explain, holding, label, row
-from .fields import NumberField, by_one
-from .form import Form, captioned
 
 HINT = (
     "Drag a layer from the left onto a link to insert it. "

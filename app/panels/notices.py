@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from ...engine.project.edits import with_settings
 from ...engine.training.run import Run
+from ..controls.fields import by_ladder
+from ..controls.widgets import button, label, row
 from ..document import Change, Document, Notice
-from ..widgets import button, label, row
-from .fields import by_ladder
 
 MILLISECONDS_A_LETTER = 70
 

@@ -8,9 +8,9 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from ...engine.data.generated import PATTERNS, REACH, Generation
+from ..controls.widgets import explain
 from ..document import Change, Document
 from ..theme import Theme
-from ..widgets import explain
 
 ACROSS = 4
 TILE, PICTURE, SHARPNESS = QSize(50, 42), 36, 2

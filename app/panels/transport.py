@@ -6,11 +6,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSlider, QToolButton
 
+from ..controls.form import Form, captioned
+from ..controls.widgets import STRETCH, button, column, explain, label, row
 from ..document import Change, Document
 from ..live import PACES
 from ..runner import Runner
-from ..widgets import STRETCH, button, column, explain, label, row
-from .form import Form, captioned
 
 
 class Transport(QFrame):

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget
 
 from ...engine.analysis.evaluation import Assessment
 from ...engine.analysis.explanations import importance
+from ..controls.widgets import button, card
 from ..document import Change, Document, Notice
 from ..plots.boundary import BoundaryView
 from ..plots.loss import LossView
@@ -17,7 +18,6 @@ from ..results.scores import Scores, best_assessment
 from ..results.what_if import WhatIf
 from ..runner import Runner
 from ..text import headline
-from ..widgets import button, card
 
 TABS = ("Training", "Results", "Explain", "What if")
 

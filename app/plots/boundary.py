@@ -6,16 +6,16 @@ from PySide6.QtWidgets import QWidget
 from ...engine.analysis.maps import Maps
 from ...engine.analysis.plane import Plane, has_plane, plane_of
 from ...engine.analysis.scales import about_zero
+from ..controls.widgets import STRETCH, column
 from ..document import Change, Document
-from ..text import tip
-from ..widgets import STRETCH, column
+from ..text import tip, unit_title
 from .axis import Scale
 from .chart import Chart
 from .choosers import ViewpointChoosers
 from .controls import Label
 from .legend import Key, Legend
 from .marks import Mark
-from .neurons import unit_ramp, unit_title
+from .neurons import unit_ramp
 from .painting import PaintTools
 from .scenes import answer_key, answer_marks, dots, neuron_key, number_mark
 from .view import View

@@ -6,8 +6,8 @@ from itertools import chain
 from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.plane import slice_columns
+from ..controls.widgets import column
 from ..document import Document
-from ..widgets import column
 from .controls import Chooser, Label
 
 PLANES = ("Principal plane", "Slice")

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ..controls.widgets import explain, row
 from ..theme import Theme
-from ..widgets import explain, row
 
 SMALL_PIXELS = 11
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter

@@ -9,8 +9,8 @@ from ...engine.analysis import scales
 from ...engine.basics import Array
 from ...engine.data.splits import Part
 from .. import text
+from ..controls.widgets import STRETCH, explain
 from ..document import Change, Document
-from ..widgets import STRETCH, explain
 from .axis import Scale, brief, percent, power_of_ten
 from .chart import Chart
 from .controls import Label, Tabs, switch

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from ...engine.analysis.links import Wiring, common_span
 from ...engine.basics import Array
 from ...engine.ops.parameters import Weights
+from ..controls.widgets import explain
 from ..document import Document
 from ..theme import image
-from ..widgets import explain
 from .chart import draw_message
 from .controls import RIGHT, small_font
 from .ramp import Ramp

@@ -8,11 +8,6 @@ from ..theme import Theme
 from .ramp import Ramp
 
 
-def unit_title(layer: Layer, position: int) -> str:
-    """Inputs and outputs have names of their own; others are counted from 1."""
-    return layer.units[position] if layer.follows_data else f"{layer.name}, unit {position + 1:,}"
-
-
 def unit_ramp(project: Project, layer: Layer, position: int, response: Array, theme: Theme) -> Ramp:
     """A unit that stands for a class takes its colour, or runs between the two that share it."""
     readout = project.readout

@@ -14,10 +14,10 @@ from ...engine.data import playground
 from ...engine.data.dataset import Dataset
 from ...engine.data.generated import CLASS_NAMES
 from ...engine.project import edits
+from ..controls.widgets import explain, row
 from ..document import Document
 from ..text import number
 from ..theme import Theme
-from ..widgets import explain, row
 from . import icons
 from .chart import Chart
 from .controls import Label, switch

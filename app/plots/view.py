@@ -6,8 +6,8 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from ..controls.widgets import Piece, column, holding, row
 from ..document import Change, Document
-from ..widgets import Piece, column, holding, row
 from .controls import style_sheet
 
 HEADER_HEIGHT = 22

@@ -6,8 +6,9 @@ from PySide6.QtGui import QColor
 from ...engine.analysis.links import Wiring, common_span, histogram, wirings
 from ...engine.analysis.scales import from_zero
 from .. import text
+from ..controls.widgets import STRETCH
 from ..document import Change, Document
-from ..widgets import STRETCH
+from ..text import unit_title
 from .axis import Scale
 from .chart import Chart
 from .controls import Chooser, Label, Tabs
@@ -15,7 +16,6 @@ from .epochs import UNTRAINED, Curves, epoch_scale
 from .legend import Entry, Key, Legend
 from .marks import Bars, Line
 from .matrices import Cell, Matrices
-from .neurons import unit_title
 from .ramp import Ramp
 from .view import View
 

@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QWidget
 from ...engine.analysis.evaluation import Assessment
 from ...engine.analysis.scales import about_zero, around
 from ...engine.basics import Array
+from ..controls.widgets import column, label
 from ..plots.axis import Scale
 from ..plots.chart import Chart
 from ..plots.marks import Dots, Line
 from ..theme import Theme
-from ..widgets import column, label
 from .cards import titled
 
 MOST_POINTS = 2000

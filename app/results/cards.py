@@ -3,7 +3,7 @@
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtWidgets import QFrame, QLayout, QScrollArea, QSizePolicy, QWidget
 
-from ..widgets import column, holding, label, row
+from ..controls.widgets import column, holding, label, row
 
 
 def titled(title: str, *body: QWidget | QLayout, beside: QWidget | None = None) -> QFrame:

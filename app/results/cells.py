@@ -12,9 +12,9 @@ from PySide6.QtWidgets import QGridLayout, QLineEdit, QSlider, QWidget
 from ...engine.basics import Array, Refusal
 from ...engine.data.features import UNKNOWN
 from ...engine.data.preparation import Source
-from ..panels.fields import Choice, Choose
+from ..controls.fields import Choice, Choose
+from ..controls.widgets import explain, label, row
 from ..text import typed_date, typed_number
-from ..widgets import explain, label, row
 
 WIDEST_NAME = 150
 MISSING, ANOTHER = "(missing)", "(another)"

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QWidget
 
+from ..controls.widgets import label, row
 from ..document import Change, Document
 from ..plots.controls import Chooser
-from ..widgets import label, row
 
 TARGET_HELP = "The target that is shown."
 

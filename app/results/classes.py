@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from ...engine.analysis.evaluation import Assessment
 from ...engine.basics import Array
+from ..controls.widgets import column, explain, holding, label, row
 from ..theme import Theme
-from ..widgets import column, explain, holding, label, row
 from .cards import titled
 from .choosers import chooser
 from .confusion import Confusion

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView
 
 from ...engine.basics import Array, counted
-from ..tables import Cells, Index, TableView
+from ..controls.tables import Cells, Index, TableView
 from ..text import tip
 from ..theme import Theme
 

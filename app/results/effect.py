@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.explanations import Dependence
 from ...engine.analysis.scales import around
+from ..controls.widgets import column, holding, label, row
 from ..plots.axis import Scale, percent
 from ..plots.chart import Chart
 from ..plots.legend import Entry, Key, Legend
 from ..plots.marks import Line
 from ..text import number
 from ..theme import Theme
-from ..widgets import column, holding, label, row
 from .cards import Scrolled
 from .columns import Columns
 from .ranking import Ranking

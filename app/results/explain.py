@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.explanations import Importance, dependence
 from ...engine.data.splits import Part
+from ..controls.widgets import column, holding, label, row
 from ..document import Document
 from ..runner import Runner
 from ..text import number
-from ..widgets import column, holding, label, row
 from .cards import Scrolled, titled
 from .choosers import TargetChooser, chooser
 from .effect import Effect

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
 from ...engine.basics import Refusal
 from ...engine.training.run import Run
+from ..controls.widgets import button, column, holding, label, row
 from ..document import Change, Document
 from ..runner import Job, Runner
-from ..widgets import button, column, holding, label, row
 
 # While only the details change, the last answer stays so long, so that quick ones do not flicker.
 GRACE_MILLISECONDS = 300

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.explanations import Drivers, Prediction
 from ...engine.data.dataset import Dataset
+from ..controls.widgets import column, label
 from ..plots.controls import Label
 from ..text import number
 from ..theme import Theme
-from ..widgets import column, label
 from .cards import Scrolled
 from .cells import cell_text
 from .ranking import LOWEST_LINE, Ranking

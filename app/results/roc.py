@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.evaluation import Assessment, Contender
 from ...engine.analysis.metrics import Roc
+from ..controls.widgets import row
 from ..plots.axis import Scale, percent
 from ..plots.chart import Chart
 from ..plots.legend import Entry, Key, Legend
 from ..plots.marks import Dots, Line, Mark
 from ..text import metric
 from ..theme import Theme
-from ..widgets import row
 
 MOST_POINTS = 600
 SHARES = (-0.02, 1.02)

@@ -9,12 +9,12 @@ from ...engine.basics import Array, Progress, Refusal, counted
 from ...engine.data.splits import FEWEST_ROWS_TO_SPLIT, Part
 from ...engine.data.table import Table
 from ...engine.project.model import Model
+from ..controls.tables import Cells
+from ..controls.widgets import clear, column, holding, label, row
 from ..dialogs.numbers import show_table
 from ..plots.controls import RIGHT
-from ..tables import Cells
 from ..text import metric, metric_title
 from ..theme import Theme
-from ..widgets import clear, column, holding, label, row
 from .amounts import AmountViews
 from .choosers import TARGET_HELP, chooser
 from .classes import ClassViews

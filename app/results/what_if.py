@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QWidget
 from ...engine.analysis.explanations import Drivers, drivers, prediction, row_of, stops, usual_row
 from ...engine.basics import Refusal, counted
 from ...engine.data.dataset import Dataset
+from ..controls.fields import NumberField, by_one
+from ..controls.widgets import column, explain, holding, label, row
 from ..document import Change, Document
-from ..panels.fields import NumberField, by_one
 from ..runner import Runner
-from ..widgets import column, explain, holding, label, row
 from .cards import Scrolled, titled
 from .cells import CellForm
 from .choosers import TargetChooser

@@ -74,6 +74,8 @@ def hidden_layers(sizes: Sequence[int], activation: Activation) -> list[Dense]:
 
 
 def proposed_layers(data: Dataset) -> list[Dense]:
+    if _too_few_to_stop_by(data.table, data.recipe.task):
+        return hidden_layers([64, 32], Relu())
     return hidden_layers([100] if data.table.rows < MANY_ROWS else [128, 64], Relu())
 
 
@@ -88,7 +90,7 @@ def proposed_settings(data: Dataset, linear: bool = False) -> Settings:
     """A `linear` model has no hidden layer. It needs no penalty, and takes larger steps."""
     rows = data.table.rows
     if _too_few_to_stop_by(data.table, data.recipe.task):
-        settings = Settings(0.002, batch_size=32, penalty=_penalty(3 / rows, 0.02), epochs=200)
+        settings = Settings(0.002, batch_size=32, penalty=_penalty(4 / rows, 0.04), epochs=200)
     elif rows < MANY_ROWS:
         rate, penalty = 0.003 if rows < FEW_ROWS else 0.001, _penalty(1 / rows, 0.005)
         settings = Settings(rate, batch_size=32, penalty=penalty, epochs=500, patience=50)

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QSlider
 
-from neuroloom.app.tables import TableView
+from neuroloom.app.controls.tables import TableView
 from neuroloom.app.theme import DARK
 from neuroloom.engine.ops.activations import LeakyRelu
 from neuroloom.engine.training.penalties import L1

@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QDialog
 
 from neuroloom.app import file_commands
 from neuroloom.app.canvas import commands
+from neuroloom.app.controls.tables import TableView
 from neuroloom.app.panels import views
 from neuroloom.app.results.scores import Scores, best_assessment
-from neuroloom.app.tables import TableView
 
 
 @pytest.fixture

@@ -11,25 +11,25 @@ from msgspec import structs
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from ..engine.basics import Progress, Refusal
-from ..engine.data import readers
-from ..engine.data.dataset import Dataset
-from ..engine.data.generated import Generation
-from ..engine.data.readers import Ambiguous, Reading, ReadOptions
-from ..engine.data.readers.options import AUTOMATIC
-from ..engine.kinds import changed
-from ..engine.project.draft import Draft, retyped
-from ..engine.project.edits import with_data
-from ..engine.project.examples import BUNDLED, with_generated
-from ..engine.project.proposal import DESIGNS
-from .dialogs.messages import refusals_told
-from .dialogs.preview import Preview, Read
-from .dialogs.reading_options import settle
-from .dialogs.typed_table import TypedTable
-from .dialogs.waiting import wait_for
-from .document import Document, Notice
-from .live import TABLE_PACE, USUAL_PACE
-from .runner import Cancelled, Runner
+from ...engine.basics import Progress, Refusal
+from ...engine.data import readers
+from ...engine.data.dataset import Dataset
+from ...engine.data.generated import Generation
+from ...engine.data.readers import Ambiguous, Reading, ReadOptions
+from ...engine.data.readers.options import AUTOMATIC
+from ...engine.kinds import changed
+from ...engine.project.draft import Draft, retyped
+from ...engine.project.edits import with_data
+from ...engine.project.examples import BUNDLED, with_generated
+from ...engine.project.proposal import DESIGNS
+from ..dialogs.messages import refusals_told
+from ..dialogs.preview import Preview, Read
+from ..dialogs.reading_options import settle
+from ..dialogs.typed_table import TypedTable
+from ..dialogs.waiting import wait_for
+from ..document import Document, Notice
+from ..live import TABLE_PACE, USUAL_PACE
+from ..runner import Cancelled, Runner
 
 T = TypeVar("T")
 TYPED = "Typed table"

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QWidget
 from ...engine.basics import Refusal
 from ...engine.kinds import Setting
 from ..text import tip, typed_number
-from ..widgets import explain
+from .widgets import explain
 
 # Takes the value that the user chose, or the reason why what they typed is none.
 Choose = Callable[[Any], object]

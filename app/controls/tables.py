@@ -7,8 +7,8 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QTableView
 
-from ..engine.data.table import Table
-from .text import tip
+from ...engine.data.table import Table
+from ..text import tip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from .text import caption, tip
+from ..text import caption, tip
 
 # In a row or column, this takes up the room that is left.
 STRETCH = None

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from ...engine.basics import Refusal
 from ...engine.kinds import Kind, Setting, Value, changed, settings_of
-from ..widgets import column, holding, label, row
 from .fields import editor_for
+from .widgets import column, holding, label, row
 
 # The names that lead to a setting: ("penalty",), or ("penalty", "strength") for one of a kind's.
 Path = tuple[str, ...]

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from ..engine.analysis.evaluation import assess_table
-from ..engine.basics import Refusal, counted
-from ..engine.data.readers import SUFFIXES
-from ..engine.export import FORMATS, export
-from ..engine.project.file import SUFFIX
-from ..engine.project.model import EXAMPLE_PREFIX, load
-from .data_commands import DataCommands
-from .dialogs.messages import Button, file_to_open, file_to_write, refusals_told, show_window, tell
-from .dialogs.waiting import wait_for
-from .document import Document, Notice
-from .results.scores import Scores
-from .runner import Runner
+from ...engine.analysis.evaluation import assess_table
+from ...engine.basics import Refusal, counted
+from ...engine.data.readers import SUFFIXES
+from ...engine.export import FORMATS, export
+from ...engine.project.file import SUFFIX
+from ...engine.project.model import EXAMPLE_PREFIX, load
+from ..dialogs.messages import Button, file_to_open, file_to_write, refusals_told, show_window, tell
+from ..dialogs.waiting import wait_for
+from ..document import Document, Notice
+from ..results.scores import Scores
+from ..runner import Runner
+from .data import DataCommands
 
 PROJECTS = {"Neuroloom projects": f"*{SUFFIX}"}
 SHEETS = {"CSV": ".csv", "Excel workbook": ".xlsx"}
@@ -90,7 +90,7 @@ class FileCommands:
             self._say(f"Exported the weights to {path.name}.")
 
     def predict(self) -> None:
-        from ..engine.export.predictions import predict_file
+        from ...engine.export.predictions import predict_file
 
         with refusals_told(self._window):
             source = file_to_open(self._window, "Rows to predict", self._folder, TABLES)
@@ -103,7 +103,7 @@ class FileCommands:
             self._say(" ".join([told, *done.notes]))
 
     def score_file(self) -> None:
-        from ..engine.project.new_rows import read_for
+        from ...engine.project.new_rows import read_for
 
         with refusals_told(self._window):
             source = file_to_open(self._window, "Rows with targets", self._folder, TABLES)

@@ -1,0 +1,1 @@
+"""What menus and buttons ask for, where that takes dialogs or files."""

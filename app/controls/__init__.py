@@ -1,0 +1,1 @@
+"""The widgets from which panels, dialogs and views are put together."""
