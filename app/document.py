@@ -1,6 +1,6 @@
 """The open project, its undo stack, and the one signal that all views follow."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import Flag, auto
 from pathlib import Path, PurePath
@@ -25,6 +25,7 @@ class Change(Flag):
     PROJECT = auto()
     RUN = auto()  # Weights or history, up to 30 times a second.
     MAPS = auto()
+    MEASURES = auto()
     SELECTION = auto()
     HOVER = auto()
     VIEWPOINT = auto()
@@ -70,11 +71,13 @@ class Document(QObject):
         self.project: Project = model.project
         self.run: Run = model.run
         self.maps: Maps | None = None
+        # Losses and scores of the present weights. While None, the history's last are as good.
+        self.measures: Mapping[str, float] | None = None
         self.selection = Selection()
         self.hovered: tuple[int, int] | None = None  # A layer's id, and a unit's position in it.
         self.viewpoint = Viewpoint()
         self.example: tuple[float, ...] | None = None  # A row whose values the canvas shows.
-        self.path, self.saved = path, model
+        self._path, self.saved = path, model
         self.generation += 1
         self.undo_stack.clear()
         self.changed.emit(~(Change.THEME | Change.MAPS))
@@ -82,6 +85,11 @@ class Document(QObject):
     @property
     def model(self) -> Model:
         return Model(self.project, self.run)
+
+    @property
+    def path(self) -> Path | None:
+        """With another table it is another project, which Save must not write over the file."""
+        return self._path if _subject(self.project) == _subject(self.saved.project) else None
 
     @property
     def title(self) -> str:
@@ -94,7 +102,7 @@ class Document(QObject):
         return self.run is not self.saved.run and (self.run.trained or self.saved.run.trained)
 
     def mark_saved(self, model: Model, path: Path) -> None:
-        self.path, self.saved = path, model
+        self._path, self.saved = path, model
         self.changed.emit(Change.SAVED)
 
     def edit(
@@ -134,6 +142,10 @@ class Document(QObject):
     def refuse(self, reason: Refusal | str) -> None:
         self.noticed.emit(Notice(str(reason), problem=True))
 
+    def offer_undo(self, text: str) -> None:
+        """For an edit that took more than the user may have expected."""
+        self.noticed.emit(Notice(text, remedy=("Undo", self.undo_stack.undo)))
+
     def select(self, selection: Selection) -> None:
         if selection != self.selection:
             self.selection = selection
@@ -156,10 +168,17 @@ class Document(QObject):
         self.theme = theme
         self.changed.emit(Change.THEME)
 
-    def show_training(self, run: Run, maps: Maps | None, new_maps: bool) -> None:
+    def show_training(
+        self,
+        run: Run,
+        maps: Maps | None,
+        new_maps: bool,
+        measures: Mapping[str, float] | None = None,
+    ) -> None:
         """Takes what the training thread has made of the present generation."""
         change = Change.RUN if run is not self.run else Change(0)
-        self.run = run
+        change |= Change.MEASURES if measures is not self.measures else Change(0)
+        self.run, self.measures = run, measures
         if new_maps:
             self.maps, change = maps, change | Change.MAPS
         if change:
@@ -183,6 +202,11 @@ class Document(QObject):
         self.changed.emit(change | Change.SELECTION)
 
 
+def _subject(project: Project) -> object:
+    data = project.data
+    return not data.origin.generation and (data.origin.title, data.table.names, not data.table.rows)
+
+
 class _Edit(QUndoCommand):
     """Undo and redo are the same act: swap the document's project with the other one."""
 
@@ -190,22 +214,19 @@ class _Edit(QUndoCommand):
         self, document: Document, label: str, other: Project, gesture: object, restart: bool
     ) -> None:
         super().__init__(label)
-        self._document, self._other, self._gesture, self._restart = (
-            document,
-            other,
-            gesture,
-            restart,
-        )
+        self._document, self._gesture, self._restart = document, gesture, restart
+        self._other = other
         self._other_run: Run | None = None
+        self._left: Run | None = None  # The run as this edit last left it.
 
     def redo(self) -> None:
         here, run, there = self._document.project, self._document.run, self._other
-        if self._restart or edits.restarts(here, there):
-            following, self._other_run = self._other_run or there.fresh_run(), run
+        if self._restart or run is self._left:
+            following = self._other_run or there.fresh_run()
         else:
-            following = edits.run_after(run, here, there, self._other_run)
             # Training that came later is not undone: only weights that the edit took come back.
-            self._other_run = None if following.weights is run.weights else Run(run.weights)
+            following = edits.run_after(run, here, there, self._other_run)
+        self._other_run, self._left = run, following
         self._other = here
         self._document.become(there, following)
 

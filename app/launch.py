@@ -12,6 +12,7 @@ LINUX_LIBRARIES = (
     "  sudo dnf install mesa-libEGL mesa-libGL fontconfig dbus-libs libxkbcommon-x11 "
     "xcb-util-cursor xcb-util-wm xcb-util-keysyms"
 )
+TITLE_BAR = 40
 REINSTALL = "Install it again with: python -m pip install --force-reinstall PySide6-Essentials"
 NO_DISPLAY = (
     "Neuroloom found no display for its window. Start it from a desktop, or connect with ssh -X. "
@@ -73,9 +74,13 @@ def _run(source: str | None) -> None:
     window = Window(load(EXAMPLE_PREFIX + FIRST), theme)
     sys.excepthook = lambda kind, error, trace: window.report(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    room = window.screen().availableSize()
+    if room.width() < window.width() or room.height() < window.height() + TITLE_BAR:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
     if source:
         QTimer.singleShot(0, window, lambda: window.parts.files.open(source))
     QApplication.exec()
+    sys.excepthook = sys.__excepthook__
     if window.document.theme is not theme:
         remembered.setValue("dark", window.document.theme is DARK)

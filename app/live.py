@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..engine.analysis.maps import Mapper, Maps
@@ -45,6 +46,7 @@ class Frame:
     obeyed: int  # How many commands had been carried out.
     run: Run
     maps: Maps | None
+    measures: Mapping[str, float] | None  # Of these very weights, if there was time for that.
     playing: bool
     stepping: bool
 
@@ -63,6 +65,7 @@ class Live:
         self._generation, self._project, self._run = generation, project, run
         self._trainer: Trainer | None = None  # Made when first needed, as edits come in bursts.
         self._owed, self._seconds_a_batch = 0, SECONDS_A_FRAME
+        self._measured: tuple[Run | None, Mapping[str, float]] = None, {}
         self.look(self._viewpoint)
 
     def look(self, viewpoint: Viewpoint) -> None:
@@ -113,9 +116,17 @@ class Live:
             self.busy and time.perf_counter() < self._maps_due
         ):
             self._draw_maps()
-        return Frame(
-            self._generation, self.obeyed, self._run, self._maps, self._playing, self._owed > 0
-        )
+        state = self._run, self._maps, self._measures(), self._playing, self._owed > 0
+        return Frame(self._generation, self.obeyed, *state)
+
+    def _measures(self) -> Mapping[str, float] | None:
+        if self._project.obstacle:
+            return {}
+        if self.busy and not self._pace.by_batch:
+            return None
+        if self._measured[0] is not self._run:
+            self._measured = self._run, self._ready_trainer().measures()
+        return self._measured[1]
 
     def _ready_trainer(self) -> Trainer:
         self._trainer = self._trainer or self._project.trainer(self._run)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import qtawesome
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, QMenuBar
 
 from .actions import Action, Menu, menus
 from .document import Change
@@ -43,7 +43,7 @@ class Menus(QObject):
         if declared.help:
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(tip(f"{declared.help} ({keys})"))
-        action.triggered.connect(lambda: declared.run())
+        action.triggered.connect(lambda: _run(declared))
         self._declared.append(declared)
         self.actions[declared.name] = action
         return action
@@ -74,3 +74,10 @@ class Menus(QObject):
         colour = self._parts.document.theme.surface
         self.actions["play"].setText(f"&{word}")
         self.actions["play"].setIcon(qtawesome.icon(f"mdi6.{word.lower()}", color=colour))
+
+
+def _run(action: Action) -> None:
+    # What was typed and not yet entered counts, as the user sees it standing there.
+    if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox | QLineEdit):
+        field.editingFinished.emit()
+    action.run()

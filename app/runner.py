@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from ..engine.basics import Progress
 from .document import Change, Document
-from .live import USUAL_PACE, Frame, Live, Pace
+from .live import TABLE_PACE, USUAL_PACE, Frame, Live, Pace
 
 Command = Callable[[Live], None]
 T = TypeVar("T")
@@ -47,7 +47,7 @@ class Runner(QObject):
         self._document, self._generation = document, document.generation
         self._commands: queue.SimpleQueue[Command | None] = queue.SimpleQueue()
         self._latest: deque[Frame] = deque(maxlen=1)  # A slow window skips frames; none pile up.
-        self._sent = 0
+        self._sent, self._generated = 0, True
         self._shown: Frame | None = None
         self._pool = ThreadPoolExecutor(thread_name_prefix="job")
         self._jobs: list[Job[Any]] = []
@@ -60,6 +60,7 @@ class Runner(QObject):
         )
         self._thread.start()
         self._send(lambda live: None)
+        self._follow(Change.PROJECT)
 
     @property
     def settled(self) -> bool:
@@ -130,6 +131,10 @@ class Runner(QObject):
         if Change.VIEWPOINT in change:
             viewpoint = document.viewpoint
             self._send(lambda live: live.look(viewpoint))
+        if (generated := document.project.data.origin.generation is not None) != self._generated:
+            self._generated = generated
+            if self.pace in (USUAL_PACE, TABLE_PACE):
+                self.set_pace(USUAL_PACE if generated else TABLE_PACE)
         if document.generation != self._generation:
             # Training goes on from the run that the user sees, which holds all of its state.
             self._generation = document.generation
@@ -151,7 +156,7 @@ class Runner(QObject):
         halted = self.playing and not frame.playing and frame.obeyed == self._sent
         ended = frame.run.ending and frame.run is not self._document.run
         self.playing = self.playing and not halted
-        self._document.show_training(frame.run, frame.maps, new_maps)
+        self._document.show_training(frame.run, frame.maps, new_maps, frame.measures)
         if halted:
             self.changed.emit()
         if ended:

@@ -67,10 +67,16 @@ def typed_date(text: str) -> float:
 
 
 def typed_number(text: str, whole: bool = False) -> float:
-    """Reads a number with a decimal point or comma. In a `whole` one, they group thousands."""
+    """Reads a number with a decimal point or comma, and with the other one between thousands."""
     plain = re.sub(r"\s", "", text).replace("−", "-")
     if whole and re.fullmatch(r"\d{1,3}([.,]\d{3})+", plain):
         plain = re.sub(r"[.,]", "", plain)
+    elif grouped := re.fullmatch(r"-?[1-9]\d{0,2}([.,])\d{3}(\1\d{3})*(?!\1)([.,]\d+)?", plain):
+        if grouped[2] or grouped[3]:
+            plain = plain.replace(grouped[1], "")
+        elif grouped[1] == ",":
+            both = " or ".join(plain.replace(",", mark) for mark in ("", "."))
+            raise Refusal(f"“{text}” can be read in two ways. Write {both}.")
     try:
         value = float(plain.replace(",", "."))
     except ValueError:

@@ -48,7 +48,9 @@ class Window(QMainWindow):
         splitter.setSizes([6400, 3900])
         body = row(self._side(), splitter, spacing=0)
         body.setContentsMargins(0, 6, 6, 6)
-        self.setCentralWidget(holding(column(self.transport, body, spacing=0)))
+        self.setCentralWidget(centre := holding(column(self.transport, body, spacing=0)))
+        # A click on anything else ends the typing in a field.
+        centre.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.resize(1280, 720)
         parts.canvas.setFocus()
 
@@ -95,6 +97,8 @@ class Window(QMainWindow):
         event.setAccepted(self.parts.files.may_close())
         if event.isAccepted():
             self.parts.runner.close()
+            # As it is destroyed, the stack would report to menus that can no longer read it.
+            self.document.undo_stack.blockSignals(True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):

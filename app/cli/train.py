@@ -54,7 +54,7 @@ def _trained(start: Model) -> tuple[Model, float]:
 
 
 def _warn_of_the_rate(model: Model, start: Model, arguments: Namespace) -> None:
-    lower = f"--learning-rate {model.project.settings.learning_rate / 10:.3g}"
+    lower = f"--learning-rate {model.project.settings.safer_rate:g}"
     if model.run.ending == "diverged":
         if arguments.out and arguments.out.exists() and arguments.out.stat().st_size:
             raise Refusal(

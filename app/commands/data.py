@@ -28,7 +28,6 @@ from ..dialogs.reading_options import settle
 from ..dialogs.typed_table import TypedTable
 from ..dialogs.waiting import wait_for
 from ..document import Document, Notice
-from ..live import TABLE_PACE, USUAL_PACE
 from ..runner import Cancelled, Runner
 
 T = TypeVar("T")
@@ -124,9 +123,9 @@ class DataCommands:
                 options = structs.replace(options, **{ambiguity.option: answer})
 
     def _use_generation(self, title: str, generation: Generation) -> None:
-        if self._runner.pace is TABLE_PACE and not self._document.project.data.origin.generation:
-            self._runner.set_pace(USUAL_PACE)
-        self._document.edit(title, lambda project: with_generated(project, generation))
+        own = self._document.project.data.origin.generation is None
+        if self._document.edit(title, lambda project: with_generated(project, generation)) and own:
+            self._document.offer_undo("A small network takes the place of your table and its own.")
 
     def _wait(self, title: str, work: Callable[[Progress], T]) -> T:
         return wait_for(self._window, self._runner, title, work)
@@ -138,8 +137,19 @@ class DataCommands:
             return Draft.of(title, read(options, progress))
 
         draft, options = self.read_settled(f"Reading {title}…", first_look, options)
-        draft = replace(draft, recipe=changed(draft.recipe, **recipe))
-        preview = self._dialog(draft, read, options, "proposed")
+        draft, design = replace(draft, recipe=changed(draft.recipe, **recipe)), "proposed"
+        old = self._document.project.data
+        if set(old.table.names) == set(draft.table.names) and not old.origin.generation:
+            known = old.origin.options
+            options = structs.replace(options, types=known.types, literal=known.literal)
+            reading = draft.reading
+            if known.types or known.literal:
+                reading = self._wait(f"Reading {title}…", partial(read, options))
+            draft, design = (
+                self._wait("Looking…", lambda _: Draft.like(old, title, reading)),
+                "kept",
+            )
+        preview = self._dialog(draft, read, options, design)
         self._use(self._confirmed(preview), preview.design)
 
     def _dialog(self, draft: Draft, read: Read, options: ReadOptions, design: str) -> Preview:
@@ -156,8 +166,6 @@ class DataCommands:
 
     def _use(self, data: Dataset, design: str) -> None:
         self._runner.pause()
-        if self._runner.pace is USUAL_PACE:
-            self._runner.set_pace(TABLE_PACE)
         build = DESIGNS[design].build
         self._document.edit(
             "Change data", lambda project: build(project, data), restart=design != "kept"

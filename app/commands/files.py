@@ -19,7 +19,7 @@ from ..runner import Runner
 from .data import DataCommands
 
 PROJECTS = {"Neuroloom projects": f"*{SUFFIX}"}
-SHEETS = {"CSV": ".csv", "Excel workbook": ".xlsx"}
+SHEETS = {"CSV": ".csv", "Excel workbook": ".xlsx", "Tab-separated": ".tsv"}
 TABLES = {"Tables": " ".join(f"*{suffix}" for suffix in SUFFIXES)}
 
 

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from msgspec import inspect
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QWidget
 
 from ...engine.basics import Refusal
@@ -100,6 +100,17 @@ class NumberField(QAbstractSpinBox):
             self._choose(refusal)
         else:
             self._choose(value)
+
+    def event(self, event: QEvent) -> bool:
+        # Once a number is entered, Space and Undo are the window's again.
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and self.text() == self._text():
+            undoing = event.matches(QKeySequence.StandardKey.Undo) or event.matches(
+                QKeySequence.StandardKey.Redo
+            )
+            if undoing or event.key() == Qt.Key.Key_Space:
+                return True
+        return super().event(event)
 
     def stepBy(self, steps: int) -> None:
         self._take_typed()

@@ -61,7 +61,8 @@ class ColumnList(TableView):
 
     def note(self, name: str) -> str:
         if finding := self._findings.get(name):
-            return finding.warning or finding.reason
+            on_reading = (note for note in self.draft.reading.notes if f"“{name}”" in note)
+            return finding.warning or finding.reason or " ".join(on_reading)
         return next(f"= {f.text}" for f in self.draft.recipe.formulas if f.name == name)
 
     def _cell(self, row: int, place: int) -> str:
@@ -88,16 +89,19 @@ class ColumnList(TableView):
     def _offer(self, index: Index) -> None:
         rows = {selected.row() for selected in self.selectedIndexes()} | {index.row()}
         names = [self.columns[row].name for row in sorted(rows)]
+        clicked = self.columns[index.row()]
         if index.column() == ROLE:
             options, signal = get_args(Role), self.role_chosen
-        elif index.column() == TYPE and self.columns[index.row()].name in self.draft.table:
+        elif index.column() == TYPE and clicked.name in self.draft.table:
             options, signal = get_args(ColumnType), self.type_chosen
         else:
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for option in options:
-            menu.addAction(option, partial(signal.emit, names, option))
+            action = menu.addAction(option, partial(signal.emit, names, option))
+            action.setCheckable(True)
+            action.setChecked(option in (self.draft.role(clicked.name), clicked.type))
         menu.popup(self.viewport().mapToGlobal(self.visualRect(index).bottomLeft() + QPoint(0, 1)))
 
 

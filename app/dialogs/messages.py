@@ -68,8 +68,16 @@ def file_to_write(parent: QWidget, title: str, suggested: Path, kinds: Mapping[s
     # The dialog adds the suffix itself, so that it asks before the real name is overwritten.
     dialog.setDefaultSuffix(next(iter(kinds.values())))
     dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(suffixes[name]))
-    dialog.selectFile(suggested.name)
-    return _chosen(dialog)
+    dialog.selectFile(suggested.name + next(iter(kinds.values())) * ("." in suggested.name))
+    path, suffix = _chosen(dialog), suffixes[dialog.selectedNameFilter()]
+    if path.suffix.lower() in kinds.values():
+        return path
+    # To the dialog, a name such as v1.2 already had a suffix.
+    path = path.with_name(path.name + suffix)
+    question = f"“{path.name}” already exists. Replace it?"
+    if path.exists() and tell(parent, question, Button.Yes | Button.No) != Button.Yes:
+        raise Cancelled
+    return path
 
 
 def _chosen(dialog: QFileDialog) -> Path:

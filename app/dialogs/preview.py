@@ -25,6 +25,7 @@ from .reading_options import ReadingOptions
 from .waiting import wait_for
 
 Read = Callable[[ReadOptions, Progress], Reading]
+MOST_LINES_OF_NOTES = 7
 TASKS = [("a class", "classification", ""), ("a number", "regression", "")]
 
 
@@ -69,7 +70,6 @@ class Preview(QDialog):
         explain(self.network, "Network", "The hidden layers to start from. You can redraw them.")
 
         self._notes = QPlainTextEdit(readOnly=True)
-        self._notes.setMaximumHeight(62)
         self._notes.setAccessibleName("Notes on the file")
         self.message = label(look="warning", wrap=True)
         self.buttons = confirm_buttons(self, "Use this data")
@@ -77,7 +77,9 @@ class Preview(QDialog):
         bottom = row(label("Network"), self.network, self.message, self.buttons)
         bottom.setStretch(2, 1)
         self.setLayout(column(top, self._make_tabs(theme), self._notes, bottom, margin=14))
-        self.resize(960, min(620, 330 + 26 * len(draft.table.columns)))
+        self.resize(
+            960, min(620, 330 + 26 * len(draft.table.columns) + 18 * len(draft.reading.notes))
+        )
         self._show()
 
     def without_file(self) -> None:
@@ -133,6 +135,8 @@ class Preview(QDialog):
         notes = [*(f"“{f.name}”: {f.warning}" for f in warned), *draft.reading.notes]
         self._notes.setPlainText("\n".join(notes))
         self._notes.setVisible(bool(notes))
+        lines = min(sum(1 + len(note) // 150 for note in notes), MOST_LINES_OF_NOTES)
+        self._notes.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 16)
         self._show_column()
 
     def _show_column(self) -> None:

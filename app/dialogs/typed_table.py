@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QDialog, QTableWidget, QTableWidgetItem, QWidget
 
 from ..controls.widgets import column, confirm_buttons, label
+from .messages import Button, tell
 
 SPARE_ROWS, SPARE_COLUMNS = 14, 3
 
@@ -52,7 +53,8 @@ class Grid(QTableWidget):
             for item in self.selectedItems():
                 item.setText("")
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self.setCurrentCell(self.currentRow() + 1, 0)
+            # Later, once the cell's editor has handed in its text.
+            QTimer.singleShot(0, self, lambda: self.setCurrentCell(self.currentRow() + 1, 0))
         else:
             super().keyPressEvent(event)
 
@@ -62,6 +64,12 @@ class TypedTable(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Type a table")
         self.grid = Grid(cells)
+        self._untouched = self.grid.texts()
         about = "The first row names the columns. Tab moves right, and Enter starts the next row."
         self.setLayout(column(label(about), self.grid, confirm_buttons(self, "Next"), margin=14))
         self.resize(700, 480)
+
+    def reject(self) -> None:
+        question, answers = "Discard what you have typed?", Button.Discard | Button.Cancel
+        if self.grid.texts() == self._untouched or tell(self, question, answers) == Button.Discard:
+            super().reject()

@@ -59,7 +59,11 @@ class GeneratedControls(QWidget):
         return ladder
 
     def _edit(self, title: str, edit: Callable[[Dataset], Dataset], gesture: object = None) -> None:
+        before = self._document.project.data
         self._document.edit(title, lambda p: with_data(p, edit(p.data)), gesture=gesture)
+        painted = before.origin.generation and before.origin.generation.rows != before.table.rows
+        if painted and self._document.project.data.table is not before.table:
+            self._document.offer_undo("All points were drawn anew, your painted ones too.")
         self._follow(Change.PROJECT)
 
     def _switch(self, name: str) -> None:

@@ -8,6 +8,7 @@ from ...engine.basics import Refusal, counted
 from ...engine.layers.dense import Dense, Layer
 from ...engine.network import edits
 from ...engine.network.graph import Link
+from ...engine.training.objective import loss_in_words
 from ..controls.fields import NumberField, by_one
 from ..controls.form import Form, captioned
 from ..controls.widgets import button, column, explain, holding, label, row
@@ -33,6 +34,7 @@ class Inspector(QFrame):
         self.name.setFixedWidth(110)
         explain(self.name, "Name", "The layer's name, on the canvas and in exports.")
         self.name.editingFinished.connect(self._rename)
+        self.name.returnPressed.connect(self.name.clearFocus)
         self.size_field = NumberField(self._resize, by_one, whole=True)
         explain(self.size_field, "Units", "How many neurons the layer has.")
         self.form = Form(self._configure, document.refuse, across=True)
@@ -76,8 +78,10 @@ class Inspector(QFrame):
             )
             detail = "Drag them, copy them or delete them."
         else:
-            self._title.setText(f"Loss = {project.settings.loss.formula}")
-            detail = HINT
+            loss = loss_in_words(project.network.output.activation, project.settings.loss)
+            self._title.setText(f"Loss = {loss}")
+            penalty = project.settings.penalty.formula
+            detail = f"Training adds the penalty {penalty}.\n{HINT}" if penalty else HINT
         self._detail.setText(problems[0] if problems else detail)
         self._detail.setObjectName("warning" if problems else "quiet")
         self._detail.style().polish(self._detail)

@@ -1,4 +1,4 @@
-"""A banner that floats over the canvas and blocks nothing."""
+"""A banner that floats over the foot of the canvas and blocks nothing."""
 
 from collections.abc import Callable
 
@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from ...engine.project.edits import with_settings
 from ...engine.training.run import Run
-from ..controls.fields import by_ladder
 from ..controls.widgets import button, label, row
 from ..document import Change, Document, Notice
 
@@ -58,7 +57,9 @@ class NoticeBanner(QFrame):
         needed = self.fontMetrics().horizontalAdvance(self.text.text()) + 100
         needed += self.remedy.sizeHint().width() if self._notice and self._notice.remedy else 0
         width = min(self._over.width() - 24, needed, 760)
-        self.setGeometry((self._over.width() - width) // 2, 10, width, self.heightForWidth(width))
+        height = self.heightForWidth(width)
+        left, top = (self._over.width() - width) // 2, self._over.height() - height - 8
+        self.setGeometry(left, top, width, height)
 
     def _mend(self) -> None:
         self.hide()
@@ -76,7 +77,7 @@ class NoticeBanner(QFrame):
             self.announce(Notice(run.outcome(), diverged, self._lower_rate() if diverged else None))
 
     def _lower_rate(self) -> tuple[str, Callable[[], object]]:
-        rate = by_ladder(self._document.project.settings.learning_rate / 5, -1)
+        rate = self._document.project.settings.safer_rate
 
         def restart() -> None:
             self._document.edit(

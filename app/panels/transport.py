@@ -6,11 +6,15 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSlider, QToolButton
 
+from ...engine.basics import counted
 from ..controls.form import Form, captioned
 from ..controls.widgets import STRETCH, button, column, explain, label, row
 from ..document import Change, Document
 from ..live import PACES
 from ..runner import Runner
+
+# In an epoch of so many batches, the count of epochs alone would seem to stand still.
+LONG_EPOCH = 1000
 
 
 class Transport(QFrame):
@@ -21,10 +25,14 @@ class Transport(QFrame):
         self.buttons = {name: _round(actions[name]) for name in ("reset", "play", "step", "stop")}
         self.buttons["play"].setObjectName("play")
         self.buttons["play"].setFixedSize(42, 42)
+        # Its place is kept, so that the controls beside it do not move.
+        policy = self.buttons["stop"].sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.buttons["stop"].setSizePolicy(policy)
 
         # Fixed sizes keep a label that changes with every frame from laying out the window again.
         self._epoch_title, self._epoch = label("Epoch", "quiet"), label(look="large")
-        self._epoch_title.setFixedSize(112, 15)
+        self._epoch_title.setFixedSize(124, 15)
         self._epoch.setFixedSize(112, 24)
         self._pace_title = label(look="quiet")
         self.pace = QSlider(Qt.Orientation.Horizontal)
@@ -35,7 +43,7 @@ class Transport(QFrame):
         explain(self.pace, "Pace", "How fast training runs. It never changes what is learned.")
         self.pace.valueChanged.connect(lambda index: runner.set_pace(PACES[index]))
 
-        names = ("learning_rate", "optimiser", "batch_size", "penalty", "loss")
+        names = ("learning_rate", "optimiser", "batch_size", "loss", "penalty")
         self.form = Form(
             document.edit_settings, document.refuse, names, across=True, brief=("optimiser", "loss")
         )
@@ -46,8 +54,8 @@ class Transport(QFrame):
             row(*self.buttons.values(), spacing=4),
             column(self._epoch_title, self._epoch, spacing=0),
             column(self._pace_title, self.pace, spacing=1),
-            STRETCH,
             self.form,
+            STRETCH,
             captioned("", more),
             spacing=12,
         )
@@ -67,9 +75,13 @@ class Transport(QFrame):
             self._show_epoch()
 
     def _show_epoch(self) -> None:
-        run, size = self._document.run, self._document.project.settings.batch_size
-        batches = run.row // size if self._runner.pace.by_batch and size else 0
-        self._epoch_title.setText(f"Epoch, batch {batches:,}" if batches else "Epoch")
+        run, project = self._document.run, self._document.project
+        size = project.settings.batch_size
+        slow = self._runner.pace.by_batch or project.data.table.rows > LONG_EPOCH * size
+        batches = run.row // size if slow and size else 0
+        self._epoch_title.setText(
+            f"Epoch + {counted(batches, 'batch', 'batches')}" if batches else "Epoch"
+        )
         self._epoch.setText(f"{run.epoch:07,}")
 
     def _show_pace(self) -> None:

@@ -56,7 +56,7 @@ class Views(QTabWidget):
         self.predict.setObjectName("link")
         self.setCornerWidget(self.predict)
         self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setMinimumSize(360, 480)
+        self.setMinimumSize(360, 560)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         document.changed.connect(self._follow)
         runner.ended.connect(self._score)
@@ -84,6 +84,7 @@ class Views(QTabWidget):
     def _announce(self, assessment: Assessment) -> None:
         """A score on the rows that were trained on makes no headline."""
         if assessment.method != "table" and not self.results.isVisible():
-            text = f"{headline(assessment)}. {self._document.run.outcome()}"
+            rows = "On the test rows" if assessment.method == "test" else "By cross-validation"
+            text = f"{rows}: {headline(assessment)}. {self._document.run.outcome()}"
             remedy = "See the results", lambda: self.setCurrentWidget(self.results)
             self._document.noticed.emit(Notice(text, remedy=remedy))

@@ -22,7 +22,7 @@ from .view import View
 
 # Generated data has short names, which leaves more room for its map.
 NARROW_SIDE, WIDE_SIDE = 76, 118
-NO_ROWS = "This model was saved without its rows. Open a data file to see what it answers."
+NO_ROWS = "This model was saved without its rows. Use Predict or What if for its answers."
 NO_ANSWER = "Nothing reaches the output yet. Connect the inputs to it."
 NO_POINTS = "Click or drag here to paint points."
 OFF_THE_PLANE = (

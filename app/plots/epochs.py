@@ -8,6 +8,7 @@ from ...engine.analysis.scales import from_zero
 from ...engine.analysis.thinning import Thinner
 from ...engine.basics import Array
 from ...engine.training.history import History
+from ...engine.training.run import Run
 from .axis import Scale
 
 FEWEST_EPOCHS = 10
@@ -27,6 +28,13 @@ class Curves:
         kept = self._thinners[column].positions(history[column], pixels)
         values = history[column][kept]
         return np.array([history["epoch"][kept], np.where(np.isfinite(values), values, np.nan)])
+
+
+def waiting_for(run: Run) -> str:
+    """Why there is no curve yet."""
+    if len(run.history) > 1 or run.ending:
+        return ""
+    return "The curve begins after the first epoch." if run.trained else UNTRAINED
 
 
 def epoch_scale(history: History) -> Scale:

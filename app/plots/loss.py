@@ -8,13 +8,14 @@ from PySide6.QtGui import QColor
 from ...engine.analysis import scales
 from ...engine.basics import Array
 from ...engine.data.splits import Part
+from ...engine.training.objective import loss_in_words
 from .. import text
 from ..controls.widgets import STRETCH, explain
 from ..document import Change, Document
 from .axis import Scale, brief, percent, power_of_ten
 from .chart import Chart
 from .controls import Label, Tabs, switch
-from .epochs import UNTRAINED, Curves, epoch_scale
+from .epochs import Curves, epoch_scale, waiting_for
 from .legend import Entry, Key, Legend
 from .marks import Flag, Line, Mark
 from .view import View
@@ -31,6 +32,7 @@ SCORE_HELPS = {
 
 
 class LossView(View):
+    follows = View.follows | Change.MEASURES
     rest = 80
 
     def __init__(self, document: Document) -> None:
@@ -70,8 +72,8 @@ class LossView(View):
     def _follow_project(self) -> None:
         project, title = self.document.project, SCORE_TITLES[self._score]
         loss, (loss_tab, score_tab) = project.settings.loss, self.tabs.buttons
-        formula = f"{loss.title}: {loss.formula}"
-        self._help = f"{formula}\nThe training loss is the mean over an epoch's batches."
+        formula = f"{loss.title}: {loss_in_words(project.network.output.activation, loss)}"
+        self._help = f"{formula}\nThe training curve is the mean over an epoch's batches."
         self._validates = project.data.count(Part.VALIDATION) > 0
         score_tab.setText(title.capitalize())
         explain(score_tab, score_tab.text(), SCORE_HELPS[self._score])
@@ -95,7 +97,7 @@ class LossView(View):
             heights = scales.exponents(values, scale.span[0]) if logarithmic else values
             marks.append(Line(epochs, heights, self._colours[part], WIDTHS[part]))
         self.chart.frame(epoch_scale(run.history), scale, theme)
-        self.chart.draw(marks, "" if len(run.history) > 1 else UNTRAINED)
+        self.chart.draw(marks, waiting_for(run))
 
     def _scale(self, values: Array) -> Scale:
         if self.tabs.index:
@@ -119,7 +121,7 @@ class LossView(View):
         self.legend.present(Key(entries), self.document.theme, self._help)
 
     def _reading(self, column: str) -> float:
-        """For the weights in use, which after early stopping are not the last."""
-        run = self.document.run
-        line = len(run.history) - 1 - (run.epoch - run.kept_epoch)
-        return float(run.history[column][line]) if line >= 0 else math.nan
+        measures, history = self.document.measures, self.document.run.history
+        if measures is not None:
+            return measures.get(column, math.nan)
+        return float(history[column][-1]) if len(history) else math.nan

@@ -65,7 +65,7 @@ class View(QWidget):
     def _follow(self, change: Change) -> None:
         if change := change & (self.follows | Change.OPENED | Change.THEME):
             self._missed |= change
-            if change != Change.RUN or not self._resting.isActive():
+            if change & ~(Change.RUN | Change.MEASURES) or not self._resting.isActive():
                 self._catch_up()
 
     def _catch_up(self) -> None:

@@ -12,7 +12,7 @@ from ..text import unit_title
 from .axis import Scale
 from .chart import Chart
 from .controls import Chooser, Label, Tabs
-from .epochs import UNTRAINED, Curves, epoch_scale
+from .epochs import Curves, epoch_scale, waiting_for
 from .legend import Entry, Key, Legend
 from .marks import Bars, Line
 from .matrices import Cell, Matrices
@@ -87,8 +87,7 @@ class WeightsView(View):
             Line(epochs, sizes, self._colours[wiring])
             for wiring, (epochs, sizes) in zip(shown, curves, strict=True)
         ]
-        waiting = "" if len(history) > 1 else UNTRAINED
-        self.chart.draw(lines, waiting if shown else NO_LINKS)
+        self.chart.draw(lines, waiting_for(self.document.run) if shown else NO_LINKS)
 
     def _draw_histograms(self, shown: list[Wiring]) -> None:
         wires = [wiring.wires(self.document.run.weights) for wiring in shown]

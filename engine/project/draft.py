@@ -38,6 +38,13 @@ class Draft:
         departures = (f.name for f in draft.findings if f.role != draft.role(f.name))
         return replace(draft, chosen=tuple((name, draft.role(name)) for name in departures))
 
+    @classmethod
+    def like(cls, data: Dataset, title: str, reading: Reading) -> "Draft":
+        """New rows under the same column names, with all the choices that were made before."""
+        draft = cls(Origin(title), reading, data.recipe, ())
+        names = *data.table.names, *(formula.name for formula in data.recipe.formulas)
+        return replace(draft, chosen=tuple((n, draft.role(n)) for n in names)).reread(reading)
+
     @property
     def table(self) -> Table:
         return self.reading.table

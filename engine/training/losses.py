@@ -82,7 +82,7 @@ class Huber(BaseLoss, frozen=True):
 
     @property
     def formula(self) -> str:
-        return "mean of ½ error² up to delta, delta · (|error| − ½ delta) beyond"
+        return f"mean of ½ error² up to δ = {self.delta:g}, then δ · (|error| − δ/2)"
 
     def value(self, y: Tensor, t: Tensor) -> Tensor:
         size = np.abs(y - t)
@@ -125,7 +125,7 @@ class Hinge(BaseLoss, frozen=True):
 
     @property
     def formula(self) -> str:
-        return "Σ max(0, 1 − target · output), with targets −1 and +1"
+        return "Σ max(0, 1 − target · output) for targets ±1"
 
     def value(self, y: Tensor, t: Tensor) -> Tensor:
         return sum_of_units(np.maximum(1 - t * y, 0))

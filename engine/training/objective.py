@@ -17,6 +17,14 @@ def no_target(activation: Activation, loss: Loss) -> float:
     return (activation.bounds or loss.coding or (0, 1))[0]
 
 
+def loss_in_words(activation: Activation, loss: Loss) -> str:
+    """The loss's formula, with what is done to the outputs first."""
+    no = no_target(activation, loss)
+    if loss.coding is None or loss.coding[0] == no:
+        return loss.formula
+    return f"{loss.formula}, on {'(output + 1) / 2' if no else '2 · output − 1'}"
+
+
 @dataclass(frozen=True)
 class Objective:
     """The loss as a function of the output layer's sums, x."""

@@ -24,6 +24,11 @@ class BasePenalty(Kind, frozen=True):
         return gradient
 
     @property
+    def formula(self) -> str:
+        terms = zip(self.strengths, ("Σ |w|", "½ Σ w²"), strict=True)
+        return " + ".join(f"{strength:g} · {term}" for strength, term in terms if strength)
+
+    @property
     def strengths(self) -> tuple[float, float]:
         """The factors of Σ |w| and of ½ Σ w²."""
         return 0, 0

@@ -54,7 +54,7 @@ class Run:
             )
         reason = {
             "epochs": "Training reached its limit",
-            "patience": "The validation loss stopped improving",
+            "patience": "The validation loss no longer improved, so training ended",
             "stopped": "Stopped",
         }[self.ending]
         kept = f" Kept the weights of epoch {self.best.epoch:,}, the best." if self.best else ""

@@ -48,3 +48,8 @@ class Settings(Value, frozen=True):
         Literal["float32", "float64"],
         setting("Precision", "float32 is quicker; float64 matches a calculation by hand."),
     ] = "float32"
+
+    @property
+    def safer_rate(self) -> float:
+        """One to try after training has diverged."""
+        return float(f"{min(self.learning_rate / 10, 0.01):.1g}")

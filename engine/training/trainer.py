@@ -18,8 +18,8 @@ from .settings import Settings
 # which some processors compute a hundred times more slowly.
 NEGLIGIBLE = 1e-30
 STEPS_BETWEEN_FLUSHES = 100
-# A sample tells how an untrained network does, and spares a pass over all rows.
-MOST_STARTING_ROWS = 2000
+# Outside the epochs, a sample of rows is measured, which spares a pass over all.
+MOST_STARTING_ROWS, MOST_MEASURED_ROWS = 2000, 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +110,13 @@ class Trainer:
             self._learner.moments[...], self._learner.steps[0] = 0, 0
             self._begin_epoch()
 
+    def measures(self) -> dict[str, float]:
+        """Of the weights as they are now, under the names of the history's columns."""
+        parts = self._task.train, self._task.validation
+        with np.errstate(all="ignore"):
+            found = [x for part in parts for x in self._measure_sample(part, MOST_MEASURED_ROWS)]
+        return dict(zip(MEASURES[1:], found, strict=True))
+
     def snapshot(self) -> Run:
         learner = self._learner
         weights = {**self._loose_weights, **learner.weights.copied()}
@@ -176,10 +183,12 @@ class Trainer:
         self.ending = "diverged"
 
     def _record_start(self) -> None:
-        learner, train = self._learner, self._task.train
-        rows = self._order[:: -(-len(train) // MOST_STARTING_ROWS)]
-        forward = Forward(learner.program, learner.weights, train.inputs[rows])
-        self._record(self._measure(forward.value(learner.objective.slot), *train.answers(rows)))
+        self._record(self._measure_sample(self._task.train, MOST_STARTING_ROWS))
+
+    def _measure_sample(self, examples: Examples, most: int) -> tuple[float, float]:
+        learner, rows = self._learner, np.arange(0, len(examples), -(-len(examples) // most) or 1)
+        forward = Forward(learner.program, learner.weights, examples.inputs[rows])
+        return self._measure(forward.value(learner.objective.slot), *examples.answers(rows))
 
     def _record(self, train: tuple[float, float]) -> None:
         learner, held_out = self._learner, self._task.validation

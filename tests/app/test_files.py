@@ -83,3 +83,22 @@ def test_a_model_is_not_saved_over_its_own_project(user, tmp_path):
     user.window.commands["save-model"].trigger()
     assert "lose its rows" in user.told[1]
     assert load(tmp_path / "own.nloom").project.data.table.rows == 400
+
+
+def test_with_another_table_save_asks_for_a_new_name(user, tmp_path):
+    user.expect_file(tmp_path / "circle")
+    user.press("Ctrl+S")
+    user.window.commands["iris"].trigger()
+    assert user.document.path is None
+    user.press("Ctrl+Z")
+    assert user.document.path == tmp_path / "circle.nloom"
+    user.press("Ctrl+Y")
+    user.expect_file(tmp_path / "iris")
+    user.press("Ctrl+S")
+    assert load(tmp_path / "circle.nloom").project.data.origin.title == "Circle"
+
+
+def test_a_name_with_a_dot_still_gets_its_suffix(user, tmp_path):
+    user.expect_file(tmp_path / "v1.2")
+    user.press("Ctrl+E")
+    assert [path.name for path in tmp_path.iterdir()] == ["v1.2.npz"]

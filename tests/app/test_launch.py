@@ -32,3 +32,21 @@ def test_a_window_that_cannot_open_gets_a_remedy_and_no_abort():
 def test_a_qt_that_does_not_load_gets_a_remedy():
     ended = launched("import sys; sys.modules['PySide6.QtWidgets'] = None")
     assert ended.returncode == 2 and "install" in ended.stderr and "Traceback" not in ended.stderr
+
+
+QUIT_AFTER_AN_EDIT = """
+from neuroloom.app.window import QTimer, Window
+
+def show(window):
+    window.document.edit_settings("Rate", learning_rate=0.5)
+    window.document.mark_saved(window.document.model, None)
+    window.setVisible(True)
+    QTimer.singleShot(100, window.close)
+
+Window.show = show
+"""
+
+
+def test_quitting_after_an_edit_is_clean():
+    ended = launched(QUIT_AFTER_AN_EDIT, QT_QPA_PLATFORM="offscreen")
+    assert ended.returncode == 0 and "Traceback" not in ended.stderr

@@ -10,6 +10,10 @@ from neuroloom.engine import Refusal
     ("text", "whole", "value"),
     [
         ("0,03", False, 0.03),
+        ("0,003", False, 0.003),
+        ("1,234.5", False, 1234.5),
+        ("1.234.567,5", False, 1234567.5),
+        ("1.234", False, 1.234),
         (" −1e-3", False, -0.001),
         ("1,000", True, 1000),
         ("10 000", True, 10_000),
@@ -32,3 +36,8 @@ def test_numbers_are_shown_briefly():
 
 def test_a_tooltip_is_never_markup():
     assert tip("<b>x</b>") == "<qt>&lt;b&gt;x&lt;/b&gt;</qt>"
+
+
+def test_a_comma_that_may_group_thousands_is_not_guessed():
+    with pytest.raises(Refusal, match=r"50000 or 50\.000"):
+        typed_number("50,000")

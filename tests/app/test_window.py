@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QSlider
+from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QSlider
 
 from neuroloom.app.controls.tables import TableView
 from neuroloom.app.theme import DARK
@@ -122,7 +122,7 @@ def test_divergence_is_explained_and_its_remedy_starts_again_at_a_lower_rate(use
     assert "diverged" in banner.text.text() and banner.isVisible()
     assert all(np.isfinite(weights).all() for weights in user.document.run.weights.values())
     user.click(banner.remedy)
-    assert user.document.project.settings.learning_rate == 1
+    assert user.document.project.settings.learning_rate == 0.01
     assert user.document.run.ending is None
 
 
@@ -132,3 +132,45 @@ def test_the_dark_theme_reaches_the_whole_window(user):
     assert user.document.theme is DARK
     places = [(x, y) for x in range(5, 1280, 40) for y in range(5, 720, 40)]
     assert np.mean([picture.pixelColor(x, y).lightness() < 100 for x, y in places]) > 0.8
+
+
+def test_a_number_that_is_typed_counts_without_enter_and_leaves_space_to_the_window(user):
+    rate = user.window.transport.form.editor("learning_rate")
+    user.click(rate)
+    rate.selectAll()
+    user.bot.keyClicks(rate, "0.5")
+    user.click(user.window.transport.buttons["step"])
+    assert user.document.project.settings.learning_rate == 0.5
+    user.type(rate, "0.2")
+    user.bot.keyClick(rate, Qt.Key.Key_Space)
+    assert user.window.parts.runner.playing
+    user.bot.keySequence(rate, "Ctrl+Z")
+    assert user.document.project.settings.learning_rate == 0.5
+
+
+def test_the_readouts_follow_an_edit_of_a_paused_network_and_its_undoing(user):
+    user.window.parts.files.open("example:breast-cancer")
+    user.bot.keyClick(user.window.transport.pace, Qt.Key.Key_End)
+    user.press("Space")
+    user.settle()
+    canvas, legend, ended = (
+        user.window.parts.canvas,
+        user.window.parts.views.loss.legend,
+        user.document.run,
+    )
+    user.click(canvas.viewport(), canvas.layer_point(2))
+    for keys in ("Del", "Ctrl+Z"):
+        user.press(keys)
+        user.settle()
+        scores = user.document.model.scores()
+        shown = [f"accuracy {scores[part]['accuracy']:.1%}" for part in ("train", "validation")]
+        user.wait(lambda shown=shown: legend.text.splitlines()[2::3] == shown)
+    assert user.document.run is ended
+
+
+def test_the_loss_is_shown_as_it_is_computed(user):
+    form = user.window.transport.form
+    user.choose(form.editor("loss"), "Hinge")
+    user.choose(form.editor("penalty"), "L2")
+    shown = " ".join(label.text() for label in user.window.inspector.findChildren(QLabel))
+    assert "on 2 · output − 1" in shown and "0.001 · ½ Σ w²" in shown

@@ -113,7 +113,7 @@ def test_divergence_names_a_lower_rate_and_keeps_finite_weights(cli, write, refu
     write("line.csv", "x,y", *(f"{x},{3 * x}" for x in range(1, 21)))
     result = cli(f"{DIVERGING} --json")
     assert result.json["ending"] == "diverged" and np.isfinite(weights("m.nloom")).all()
-    assert "diverged" in result.err and "--learning-rate 1." in result.err
+    assert "diverged" in result.err and "--learning-rate 0.01." in result.err
     assert "left as it was" in refused(DIVERGING)
 
 

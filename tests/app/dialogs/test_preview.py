@@ -98,6 +98,13 @@ def test_every_guess_can_be_changed(user, loans):
     assert project.data.recipe.orders[0].labels == ("low", "medium", "high")
     assert [layer.size for layer in project.network.hidden] == [4]
 
+    # Next month's file keeps all of that.
+    pd.read_csv(loans, na_filter=False)[10:].to_csv(later := loans.with_stem("later"), index=False)
+    confirming(user)
+    user.drop(later)
+    assert user.document.project.data.table.rows == 110
+    assert user.document.project.network == project.network
+
 
 def test_another_target_brings_its_task_and_frees_the_old_one(user, loans):
     confirming(user, lambda preview: user.choose(preview.target, "income"))

@@ -57,11 +57,14 @@ def test_the_switches_choose_what_is_drawn(shown, qtbot):
     assert view.chart.scales[1].title == "accuracy"
 
 
-def test_an_ended_run_reads_its_best_epoch(shown, qtbot):
+def test_an_ended_run_reads_the_measures_of_its_kept_weights(shown, qtbot):
     view = shown(LossView, "wave")
     record(view, [3, 1, 2], best=Best(1, 2, {}), ending="patience")
     flag = drawn(qtbot, view)[0]
     assert (flag.x, flag.text) == (1, "best: 1")
+    measures = {"train_loss": 1, "train_score": 0.7, "validation_loss": 2, "validation_score": 0.35}
+    view.document.show_training(view.document.run, None, False, measures)
+    view.redraw()
     assert readouts(view) == ["1", "0.700", "2", "0.350"]
 
 
