@@ -54,6 +54,8 @@ class Window(QMainWindow):
         self.resize(1280, 720)
         parts.canvas.setFocus()
 
+        # As the last child it outlives the views, which would hear from it as it is destroyed.
+        document.setParent(self)
         document.changed.connect(self._follow)
         parts.runner.failed.connect(self.report)
         self._follow(Change.PROJECT)
@@ -97,8 +99,6 @@ class Window(QMainWindow):
         event.setAccepted(self.parts.files.may_close())
         if event.isAccepted():
             self.parts.runner.close()
-            # As it is destroyed, the stack would report to menus that can no longer read it.
-            self.document.undo_stack.blockSignals(True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if _dropped_file(event.mimeData()):
