@@ -3,17 +3,19 @@
 import math
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Sequence
+from typing import get_args
 
 from ...engine.basics import Refusal, counted, listed
 from ...engine.data.readers import Ambiguous, ReadOptions, label_key
 from ...engine.data.readers.options import DecimalMark
-from ...engine.data.table import Table
+from ...engine.data.table import ColumnType, Table
 from ..text import typed_number
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "none": ""}
 DECIMALS: dict[str, DecimalMark] = {"point": ".", "comma": ",", ".": ".", ",": ","}
 HEADERS = {"yes": True, "no": False}
 DAY_FIRST = {"day-first": True, "month-first": False}
+TYPES: dict[str, ColumnType] = {name: name for name in get_args(ColumnType)}
 # For each field of ReadOptions, how to set it.
 REMEDIES = {
     "sheet": "--sheet NAME",
@@ -49,6 +51,21 @@ def add_reading(parser: ArgumentParser) -> None:
     add("--separator", type=_separator, metavar="CHARACTER", help="also: tab, space or none")
     add("--decimal", choices=DECIMALS, metavar="{point,comma}", help="the decimal mark")
     add("--dates", choices=DAY_FIRST, help="how to read a date such as 01/02/2024")
+    add(
+        "--keep-na",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="a column in which NA, null and the like are values; may be repeated",
+    )
+    add(
+        "--type",
+        action="append",
+        default=[],
+        type=_column_type,
+        metavar="COLUMN=TYPE",
+        help=f"one of {', '.join(TYPES)}; may be repeated",
+    )
 
 
 def reading_options(arguments: Namespace) -> ReadOptions:
@@ -58,6 +75,8 @@ def reading_options(arguments: Namespace) -> ReadOptions:
         separator=arguments.separator,
         decimal=DECIMALS.get(arguments.decimal),
         day_first=DAY_FIRST.get(arguments.dates),
+        types=dict(arguments.type),
+        literal=tuple(arguments.keep_na),
     )
 
 
@@ -73,6 +92,13 @@ def _separator(text: str) -> str:
     if len(text) != 1 or not text.isascii() or text in '"\r\n':
         raise ArgumentTypeError(f"“{text}” is not a character such as ; nor tab, space or none")
     return text
+
+
+def _column_type(text: str) -> tuple[str, ColumnType]:
+    name, _, word = (part.strip() for part in text.rpartition("="))
+    if not name or word.lower() not in TYPES:
+        raise ArgumentTypeError(f"“{text}” is not COLUMN=TYPE with one of {', '.join(TYPES)}")
+    return name, TYPES[word.lower()]
 
 
 def number(text: str, whole: bool = False) -> float:

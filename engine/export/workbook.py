@@ -14,8 +14,8 @@ from ..data.readers.cells import Arrow, as_text
 
 MOST_ROWS, MOST_COLUMNS, LONGEST_TEXT = 1_048_575, 16_384, 32_767
 ROWS_A_STEP = 1000
-# As numbers, 007 and a long account number would lose digits, and 3 kg its unit.
-_MORE_THAN_A_NUMBER = r"^\s*(0\d|\d{16,}\s*$)|[\pL°]\s*$"
+# As numbers, 007 and a long account number would lose digits, 3 kg its unit and 3:25 its form.
+_MORE_THAN_A_NUMBER = r"^\s*(0\d|\d{16,}\s*$)|[\pL°]\s*$|:"
 
 
 def write_workbook(

@@ -73,12 +73,15 @@ def read_new_rows(data: Dataset, path: Path, options: ReadOptions, progress: Pro
                 _settled(doubt, options, structs.replace(data.origin.options, header=False))
             )
 
-    options = _typed(options, data)
+    asked, options = options, _typed(options, data)
     cells = read(options)
     if options.header is None:
         cells = _with_right_header(
             cells, data, lambda on: read(structs.replace(options, header=on))
         )
+    cells = replace(
+        cells, notes=cells.notes + asked.notes_on_absent({*cells.columns, *_known(data)})
+    )
     return _interpreted(cells, data, part_of(progress, 0.5, 1))
 
 
@@ -133,12 +136,12 @@ def _known(data: Dataset) -> dict[str, Source]:
 
 
 def _typed(options: ReadOptions, data: Dataset) -> ReadOptions:
-    """Each column's type is the model's, so that a cell's value never depends on other rows."""
+    """Types that are not given are the model's, so that no cell's value depends on other rows."""
     known = _known(data)
     # An ARFF file can declare NA as a category without anyone having asked for that.
     declared = (name for name in known if MISSING & set(map(label_key, known[name].labels)))
     literal = tuple(dict.fromkeys((*options.literal, *data.origin.options.literal, *declared)))
-    types = options.types | {name: source.type for name, source in known.items()}
+    types = {name: source.type for name, source in known.items()} | options.types
     return structs.replace(options, types=types, literal=literal)
 
 

@@ -5,6 +5,7 @@ page; `columns` then gives them types. The readers import Arrow, so they load on
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -42,6 +43,7 @@ def read_table(
     from .files import file_cells
 
     cells = file_cells(path, options, part_of(progress, 0, 0.5))
+    cells = replace(cells, notes=cells.notes + options.notes_on_absent(cells.columns))
     return interpret(cells, options, part_of(progress, 0.5, 1))
 
 

@@ -37,6 +37,8 @@ class Cells:
     # The names from left to right, with None for each empty column that was skipped. Only a
     # table that was found on a page has them.
     places: tuple[str | None, ...] = ()
+    # The numbers of the rows that were skipped within the table.
+    gaps: Array = field(default_factory=lambda: np.zeros(0, np.intp))
 
 
 def columns_of(rows: Iterable[Sequence[str]], width: int) -> list[Arrow]:

@@ -16,7 +16,7 @@ from .guesses import Guess, guess_columns, holds_numbers
 from .labels import read_declared, read_labels
 from .options import DecimalMark, Reading, ReadOptions
 from .parallel import in_parallel, part_of
-from .words import MISSING, NO_VALUE, label_key
+from .words import MISSING, NO_VALUE, label_key, tidy
 
 # A number column with no more distinct values than this may be used as classes.
 FEW_NUMBERS = 100
@@ -73,8 +73,14 @@ def _numbers(name: str, cells: Arrow, guess: Guess) -> tuple[Column, list[str]]:
     if units := numbers.units_in(unusual):
         how = "as fractions: 50% is 0.5" if units == ["%"] else f"without {listed(units)}"
         notes.append(f"The numbers of “{name}” are read {how}.")
-    for text in numbers.doubtful_numbers(unusual)[:1]:
+    nils = [tidy(text) for text in unusual if numbers.is_nil(text)]
+    for text in numbers.doubtful_numbers(unusual)[:1] + nils[:1]:
         notes.append(f"In “{name}”, “{text}” is read as {spell(numbers.read_number(text, mark))}.")
+    if durations := [text.strip() for text in unusual if ":" in text]:
+        text = max(durations, key=numbers.read_number)
+        unit = "seconds" if text.count(":") == 2 else "their smaller unit"
+        value = spell(numbers.read_number(text))
+        notes.append(f"The times of “{name}” are counted in {unit}: “{text}” is {value}.")
     spellings = _spellings(cells, mark) if len(guess.sample) <= FEW_NUMBERS else ()
     return Column(name, "number", values, spellings=spellings), notes
 

@@ -1,5 +1,6 @@
 """Decides from samples how each column is to be read. One column can show how to read another."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
@@ -73,7 +74,20 @@ def _guess_type(name: str, sample: Counter[str]) -> Guess:
     if len(units := numbers.units_in(sample)) > 1:
         note = f"“{name}” is not read as numbers, because it mixes {listed(units)}."
         return Guess(None, sample, notes=(note,))
+    if code := _padded_code(sample):
+        note = (
+            f"“{name}” is read as codes, not amounts, because of the leading zero in “{code}”. "
+            "If they are amounts, set its type to number."
+        )
+        return Guess(None, sample, notes=(note,))
     return Guess("number", sample)
+
+
+def _padded_code(sample: Counter[str]) -> str | None:
+    """Such as the postcode 01067. Two digits, as in 01, are more often a month or an hour."""
+    texts = [text.strip() for text in sample]
+    code = next((text for text in texts if re.fullmatch(r"0\d\d+", text)), None)
+    return code if code and all(map(str.isdecimal, filter(numbers.is_number, texts))) else None
 
 
 def _order_of_all(column: Arrow, guess: Guess, where: str) -> bool | None:

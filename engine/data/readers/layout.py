@@ -10,6 +10,7 @@ from ...basics import Array, Progress, Refusal, counted, listed, unwatched
 from .cells import Arrow, Cells, distinct_names
 from .margins import Pattern, Row
 from .options import Ambiguous, ReadOptions
+from .subtotals import find_subtotals, label_column
 
 TOP_ROWS = 160
 BOTTOM_ROWS = 20
@@ -40,7 +41,17 @@ def find_table(
         tuple(notes),
         generated_names=header is None,
         places=tuple(map(dict(zip(kept, names, strict=True)).get, range(len(page)))),
+        gaps=_gaps(places, empty, header) + 1,
     )
+
+
+def _gaps(places: Array, empty: Array, header: Row | None) -> Array:
+    """The places that were skipped between the names and the last row of data."""
+    leading = empty[(empty >= header.number) & (empty < places[0])] if header else empty[:0]
+    if places[-1] - places[0] < len(places):
+        return leading
+    span = np.arange(places[0], places[-1])
+    return np.append(leading, np.setdiff1d(span, places, assume_unique=True))
 
 
 def _body(
@@ -69,7 +80,26 @@ def _body(
     bottom = _rows_at(page, places[-BOTTOM_ROWS:])
     footer = pattern.footer_rows(bottom)
     notes += _skipped(bottom[len(bottom) - footer :], "below the table")
-    return header, places[: len(places) - footer], notes
+    places = places[: len(places) - footer]
+    if (labels := label_column([*top[start:], *bottom], pattern)) is not None:
+        places, more = _without_subtotals(page, places, labels, pattern)
+        notes += more
+    return header, places, notes
+
+
+def _without_subtotals(
+    page: Sequence[Arrow], places: Array, labels: int, pattern: Pattern
+) -> tuple[Array, list[str]]:
+    totals, doubtful = find_subtotals([_take(column, places) for column in page], labels, pattern)
+    if len(totals) == len(places):  # Then the totals are the data.
+        return places, []
+    notes = [f"Skipped {_rows(places[totals], 'subtotal')}."] if len(totals) else []
+    if len(doubtful):
+        notes.append(
+            f"Kept {_rows(places[doubtful], 'row')} labelled like a total, as the rows above do "
+            "not add up to it. Delete any that is no data."
+        )
+    return np.delete(places, totals), notes
 
 
 def _kept_columns(

@@ -13,9 +13,8 @@ from .words import NO_VALUE, label_key
 
 Kind: TypeAlias = Literal["blank", "number", "date", "word"]
 MOST_TITLE_ROWS = 60
-_TOTAL = re.compile(
-    r"((grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal|i alt|итого|合计|合計):?"
-)
+TOTAL = r"(grand |sub-?)?totals?|sum|(zwischen)?summe|gesamt|totale|totaal|i alt|итого|合计|合計"
+_TOTAL = re.compile(rf"({TOTAL}):?")
 # These can also be the labels of true rows, as in a short table of low, average and high.
 _AVERAGE = re.compile(r"(average|mean):?")
 _REMARK = re.compile(r"^([*#©(\[]|```|(source|note|data)s?\b)|:( |$)|(\S+ ){4}", re.IGNORECASE)
@@ -152,7 +151,9 @@ class Pattern:
             return False
         below = [other.cells[place] for other in self._rows if other != row for place in places]
         if run[0] >= 1900 and run[-1] <= 2100:
-            return not any(re.fullmatch(r"(19|20)\d\d", cell) for cell in below[: len(run)])
+            # Some amounts look like years by chance; in a column of years all do.
+            years = sum(bool(re.fullmatch(r"(19|20)\d\d", cell.strip())) for cell in below)
+            return 2 * years < max(1, len(below))
         from_zero = run[0] == 0 and steps == {1}
         beside_a_name = self._words_in(row) > 0 or not row.cells[0].strip()
         fractions = sum("." in cell or "," in cell for cell in below) > 0.9 * len(below)

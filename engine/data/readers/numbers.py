@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1.5, 1,5, 1 234,5, $1,200, (40), 12%, 3 kg."""
+"""Numbers as people write them: 1.5, 1,5, 1 234,5, $1,200, (40), 12%, 3 kg, 3:25:00."""
 
 import math
 import re
@@ -12,10 +12,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...basics import Array
+from ..table import SECONDS_A_DAY
 from .cells import Arrow
 from .conversion import cast, contents, convert, from_contents, one_by_one
 from .options import Ambiguous, DecimalMark
-from .words import plain
+from .words import plain, tidy
 
 _CURRENCY = r"(?:US|[ACR])?\$|[€£¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR|DKK|SEK|NOK|kr\.?|zł|Kč"
 # A closed list, since "2nd", "5more" and "40k" are not the numbers 2, 5 and 40.
@@ -34,7 +35,10 @@ _DIGITS: dict[DecimalMark, re.Pattern[str]] = {
     ",": re.compile(r"(\d*|[1-9]\d{0,2}(?:[.' ]\d{3})+)(?:,(\d*))?"),
 }
 # Accountants put a loss in brackets, or its sign last. Without decimals, 2- may be a grade.
-_LOSS = re.compile(r"\((.+)\)|(.*[.,]\d+)-")
+_LOSS = re.compile(rf"({_CURRENCY})? ?\((.+)\)|(.*[.,]\d+)-")
+# They also write a dash for zero. Without a currency, it may as well be a missing value.
+_NIL = re.compile(rf"(?:{_CURRENCY}) ?-|- ?(?:{_CURRENCY})")
+_DURATION = re.compile(r"(?:(\d{1,5}) days?,? )?(\d{1,5}(?::[0-5]\d){1,2}(?:[.,]\d+)?)")
 _NO_GROUPING = str.maketrans("", "", ".,' ")
 _REGULAR = re.compile(r"^-?[0-9]+(\.[0-9]*|,[0-9]+)?([eE][-+]?[0-9]+)?$")
 # Of the forms that `read_number` knows, those that fill whole columns. The mark is a point.
@@ -45,15 +49,29 @@ MOST_EXAMPLES = 1000
 
 @lru_cache(1024)
 def _match(text: str) -> re.Match[str] | None:
-    text = plain(text)
-    loss = _LOSS.fullmatch(text)
-    return _WRITTEN.fullmatch(f"-{loss[1] or loss[2]}" if loss else text)
+    text = tidy(plain(text))
+    if loss := _LOSS.fullmatch(text):
+        text = f"-{loss[1] or ''}{loss[2] or loss[3]}"
+    return _WRITTEN.fullmatch(text.replace("-", "0") if is_nil(text) else text)
+
+
+def is_nil(text: str) -> bool:
+    return "-" in (text := plain(text)) and bool(_NIL.fullmatch(tidy(text)))
+
+
+def _seconds(text: str) -> float:
+    """Of a duration or a time of day; NaN for any other text."""
+    if not (written := _DURATION.fullmatch(text.strip())):
+        return math.nan
+    parts = reversed(written[2].replace(",", ".").split(":"))
+    clock = sum(float(part) * 60.0**power for power, part in enumerate(parts))
+    return int(written[1] or 0) * SECONDS_A_DAY + clock
 
 
 def read_number(text: str, decimal: DecimalMark = ".") -> float:
     """NaN if it is none. `decimal` matters only where both marks make sense, as in 1,234."""
     if not (written := _match(text)):
-        return math.nan
+        return _seconds(text)
     other: DecimalMark = "," if decimal == "." else "."
     digits = written["digits"]
     if not (parts := _DIGITS[decimal].fullmatch(digits) or _DIGITS[other].fullmatch(digits)):

@@ -1,11 +1,12 @@
 """What goes into a reader and what comes out. Light enough to import at start-up."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 import msgspec
 
-from ...basics import Refusal
+from ...basics import Refusal, listed
 from ..table import ColumnType, Table
 
 DecimalMark: TypeAlias = Literal[".", ","]
@@ -24,6 +25,12 @@ class ReadOptions(msgspec.Struct, frozen=True, omit_defaults=True):
     types: dict[str, ColumnType] = {}
     # Columns in which words such as NA are values.
     literal: tuple[str, ...] = ()
+
+    def notes_on_absent(self, names: Collection[str]) -> tuple[str, ...]:
+        """A mistyped name must not pass for a choice that was followed."""
+        absent = [name for name in dict.fromkeys((*self.types, *self.literal)) if name not in names]
+        note = f"There is no column {listed(absent)}, so what was chosen for it has no effect."
+        return (note,) if absent else ()
 
 
 AUTOMATIC = ReadOptions()

@@ -214,3 +214,26 @@ def test_moments_read_in_two_parts_are_those_read_whole():
     cells = [f"{day} {clock}" for day in days for clock in clocks]
     column, _ = column_of(*cells, types={"v": "date"}, day_first=True)
     np.testing.assert_array_equal(column.values, [read_date(cell) for cell in cells])
+
+
+def test_accounting_formats():
+    column, notes = column_of(" $-    ", " $3,706.87 ", " $  (12.50)", "$ -", "-")
+    np.testing.assert_array_equal(column.values, [0, 3706.87, -12.5, 0, np.nan])
+    assert "“$-” is read as 0" in notes
+    assert read_number(" -   € ") == 0
+
+
+def test_codes_with_leading_zeros_are_no_amounts():
+    cells = ["01067", "80331", "01067", "10115"]
+    column, notes = column_of(*cells)
+    assert (column.type, texts(column)) == ("category", cells) and "“01067”" in notes
+    assert column_of(*cells, types={"v": "number"})[0].values[0] == 1067
+    for amounts in (["01", "12", "07"], ["0.5", "100"], ["0", "250"], ["007.5", "012"]):
+        assert column_of(*amounts)[0].type == "number"
+
+
+def test_durations_are_counted_in_seconds():
+    column, notes = column_of("3:25:00", "0:00:01.5", "59:30", "1 day, 2:00:00")
+    assert column.values.tolist() == [12_300, 1.5, 3570, 93_600]
+    assert "counted in seconds" in notes
+    assert column_of("2:1", "0:3")[0].type == "category"

@@ -113,3 +113,34 @@ def test_names_alone(read):
     with pytest.raises(Ambiguous, match="no rows of data") as caught:
         read("a,b")
     assert caught.value.option == "header"
+
+
+def test_years_are_names_even_above_amounts_that_look_like_years(read):
+    body = "DK,1908,1354,2197 / SE,1834,2026,1550 / NO,2662,2932,1383"
+    assert read(f"land,2019,2020,2021 / {body}").table.names == ("land", "2019", "2020", "2021")
+    assert read("Ann,1990,1994 / Bo,1985,1999 / Cy,2001,2003").generated_names
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "A,12,3 / B,80,9 / Subtotal,, / C,41,5 / Subtotal,41,5",
+        "A,12,3 / B,80,9 / North Total,92,12 / C,41,5 / South Total,41,5 / Grand Total,133,17",
+        "A,12,3 / B,80,9 / Total,92,12 / C,41,5 / Total,41,5 / Total,133,17",
+    ],
+)
+def test_subtotals_are_skipped_with_a_note(read, shown, body):
+    reading = read(f"{HEADER} / {body}")
+    assert shown(reading) == RAIN
+    assert "subtotals (first at row 4)" in " ".join(reading.notes)
+
+
+def test_subtotals_may_be_labelled_among_dates(read, shown):
+    reading = read("day,n / 2024-01-01,1 / 2024-01-02,2 / Subtotal,3 / 2024-02-01,4 / 2024-02-02,5")
+    assert shown(reading)["n"] == [1, 2, 4, 5]
+
+
+def test_a_total_that_is_no_sum_is_kept_with_a_note(read):
+    reading = read("firm,staff / Shell,90 / BP,70 / Total,100 / Eni,30")
+    assert reading.table.rows == 4
+    assert reading.notes[0].startswith("Kept 1 row (row 4) labelled like a total")
