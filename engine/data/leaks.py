@@ -17,7 +17,9 @@ def giveaway(column: Column, target: Column) -> str:
     """A warning if this column alone all but tells the target, else ''."""
     gaps = replace(column, values=np.isnan(column.values).astype(float), labels=("no", "yes"))
     # Whether a cell is filled in can tell as much as its value: a lifeboat's number, say.
-    if column.type == "date" or max(_told(column, target), _told(gaps, target)) < SUSPECT:
+    # A date's value is no clue, since whatever grows over time follows it.
+    clues = [gaps] if column.type == "date" else [column, gaps]
+    if max(_told(clue, target) for clue in clues) < SUSPECT:
         return ""
     return (
         f"It gives “{target.name}” away: alone it predicts it almost perfectly. "

@@ -8,13 +8,15 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ..basics import Array
-from .leaks import giveaway
+from .leaks import FEWEST_ROWS, giveaway
 from .table import Column, ColumnType, Table
 from .unfit import could_stand_alone, known, varies, whole, why_unfit, words
 
 Role: TypeAlias = Literal["input", "target", "ignored"]
 SAMPLE_ROWS = 5_000
 MOST_CLASSES = 100
+# A value is wild if the gap to its neighbour is this many times as wide as the others lie apart.
+WILD_GAP = 10
 
 _TARGET_NAMES = ["target", "label", "outcome", "diagnosis", "survived", "churn", "species"]
 _POSSIBLE_NAMES = ["output", "response", "result", "sale price", "price", "status"]
@@ -87,12 +89,13 @@ def survey(table: Table, targets: Sequence[str]) -> tuple[Finding, ...]:
     def finding(column: Column) -> Finding:
         facts = column.name, column.type
         if column.name in targets:
-            return Finding(*facts, "target", column.missing, warning=_target_warning(column))
+            warning = _wild_warning(column, sample[column.name]) or _target_warning(column)
+            return Finding(*facts, "target", column.missing, warning=warning)
         if reason := reasons[column.name]:
             return Finding(*facts, "ignored", column.missing, reason)
         leaks = (giveaway(sample[column.name], goal) for goal in goals if several)
-        warning = next(filter(None, leaks), "") or _input_warning(column)
-        return Finding(*facts, "input", column.missing, warning=warning)
+        warning = next(filter(None, leaks), "") or _wild_warning(column, sample[column.name])
+        return Finding(*facts, "input", column.missing, warning=warning or _input_warning(column))
 
     return tuple(map(finding, table))
 
@@ -122,6 +125,25 @@ def _sample(table: Table) -> Table:
 
 def _as_learned(target: Column) -> Column:
     return target.as_category() if propose_task(target) == "classification" else target
+
+
+def _wild_warning(column: Column, sample: Column) -> str:
+    """Names a highest or lowest value that stands alone, as the end of a long tail does not."""
+    if column.type != "number" or len(values := np.sort(known(sample))) < FEWEST_ROWS:
+        return ""
+    low, high = float(values[len(values) // 4]), float(values[-len(values) // 4])
+    for end, near, far in ((np.fmax, high, low), (np.fmin, low, high)):
+        wild = float(end.reduce(column.values))
+        if abs(wild - near) <= WILD_GAP * (high - low):  # This spares most columns another pass.
+            continue
+        neighbour = float(end.reduce(column.values[column.values != wild]))
+        if 0 < WILD_GAP * abs(neighbour - far) < abs(wild - neighbour):
+            return (
+                f"The value {column.text(wild)} lies far from all others; the next is "
+                f"{column.text(neighbour)}. If it is a slip or stands for “missing”, empty its "
+                "cells, or it will drown out the rest."
+            )
+    return ""
 
 
 def _input_warning(column: Column) -> str:

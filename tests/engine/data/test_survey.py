@@ -182,3 +182,23 @@ def test_a_long_table_is_judged_beyond_its_sample():
 )
 def test_histogram(cells, counts):
     assert histogram(column("c", cells), bins=4).tolist() == counts
+
+
+def test_a_date_gives_the_target_away_by_its_gaps_alone():
+    def warning(days):
+        rows = table({"noise": NOISE[0], "goal": np.repeat(["no", "yes"], ROWS // 2)})
+        return survey(rows.with_columns(Column("left", "date", days)), ["goal"])[-1].warning
+
+    days = 19_000.0 + np.arange(ROWS)
+    assert "gives “goal” away" in warning(np.where(np.arange(ROWS) < ROWS // 2, np.nan, days))
+    assert not warning(days)
+
+
+@pytest.mark.parametrize("wild", [[99999], [-999, -999, -999]])
+def test_a_wild_value_is_named(wild):
+    assert f"The value {wild[0]} " in finding("x", [*wild, *NOISE[1, len(wild) :]]).warning
+
+
+def test_long_tails_and_rare_marks_are_not_wild():
+    assert not finding("x", np.exp(2 * NOISE[1])).warning
+    assert not finding("x", [500] + [0] * (ROWS - 1)).warning
