@@ -7,12 +7,15 @@ from numpy.typing import DTypeLike
 
 from ..basics import Array, Refusal, listed
 from ..kinds import Kind, Value
-from .features import UNKNOWN, Feature, Indicator, positions
+from .features import UNKNOWN, Feature, Indicator, Number, positions
 from .formula import Formula
 from .table import Column, ColumnType, Table
 
 # Inputs are coded in pieces of about this many values, which stay in the processor's cache.
 VALUES_A_PIECE = 2_000_000
+# A number is far out beyond this many spreads from the centre. On the side of a long tail, more
+# are allowed for each spread by which the tail pulls the centre away from the median.
+FAR_SPREADS, FAR_SPREADS_A_SKEW = 10, 100
 
 
 class Source(Value, frozen=True):
@@ -83,7 +86,7 @@ class Preparation(Value, frozen=True):
         return inputs
 
     def surprises(self, table: Table) -> dict[int, list[str]]:
-        """By row, the categories that the model does not know."""
+        """By row, the categories and the numbers that are unlike any that the model has met."""
         found: dict[int, list[str]] = {}
         for source in self.sources:
             if not source.numeric:
@@ -92,8 +95,29 @@ class Preparation(Value, frozen=True):
                 for row in np.flatnonzero(source.values(table) == UNKNOWN).tolist():
                     label = column.text(column.values[row])
                     found.setdefault(row, []).append(f"{source.name}: “{label}” is {why}")
+        computed = table.with_columns(*(formula.column(table) for formula in self.formulas))
+        for feature in self.features:
+            column = computed[feature.column]
+            for row in _far_rows(feature, column.values):
+                value = column.text(column.values[row])
+                remark = f"{column.name}: {value} is far outside the training range"
+                found.setdefault(row, []).append(remark)
         return found
 
     def _groups_rare(self, source: Source) -> bool:
         indicators = (each for each in self.features if isinstance(each, Indicator))
         return any(each.column == source.name and each.position == UNKNOWN for each in indicators)
+
+
+def _far_rows(feature: Feature, values: Array) -> list[int]:
+    """Judged by the scaling alone, since a model keeps no lowest or highest training cell."""
+    centre, spread, median = feature.centre, feature.spread, feature.fill
+    if not isinstance(feature, Number) or (centre, spread) == (0, 1):  # Unscaled, so unmeasured.
+        return []
+    pull = centre - median
+    if median == 0 and pull:
+        # Among many zeros, the spread is far less than the usual size of the other values.
+        spread *= max(1, spread / abs(pull))
+    low = centre - FAR_SPREADS * spread + FAR_SPREADS_A_SKEW * min(pull, 0)
+    high = centre + FAR_SPREADS * spread + FAR_SPREADS_A_SKEW * max(pull, 0)
+    return list(np.flatnonzero((values < low) | (values > high)).tolist())

@@ -1,5 +1,6 @@
 """Writes CSV that a spreadsheet can open safely: no text in it becomes a formula."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, BinaryIO
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 
 from ..basics import Progress, unwatched
 from ..data.readers.cells import ROWS_A_STEP, Arrow, as_text
+from ..data.readers.options import DecimalMark
 
 # Text that has the guarding apostrophe already gets another, so that one can always be taken off.
 _FORMULA = r"^['\s]*[-+=@]"
@@ -17,12 +19,21 @@ _HARMLESS = r"^\s*([-+]+|[=@]|[-+] ?\p{Sc}?[.,]?\d[\d.,' ]*([eE][-+]?\d+)? ?[\pL
 
 
 def write_table(
-    table: Arrow, file: BinaryIO, separator: str = ",", progress: Progress = unwatched
+    table: Arrow,
+    file: BinaryIO,
+    separator: str = ",",
+    decimal: DecimalMark = ".",
+    progress: Progress = unwatched,
 ) -> None:
+    """`decimal` is for the columns of floats: text is written as it is."""
+    if separator == ";" or decimal == ",":
+        # Such a file is meant for a spreadsheet, and only by this mark does Excel know UTF-8.
+        file.write(BOM_UTF8)
     _write_lines([pa.array([name]) for name in table.column_names], file, separator)
     for start in range(0, len(table), ROWS_A_STEP):
         progress(start / len(table))
-        _write_lines(table.slice(start, ROWS_A_STEP).columns, file, separator)
+        columns = table.slice(start, ROWS_A_STEP).columns
+        _write_lines([_with_mark(column, decimal) for column in columns], file, separator)
 
 
 def write_rows(names: Sequence[str], rows: Iterable[Sequence[Any]], file: BinaryIO) -> None:
@@ -31,6 +42,12 @@ def write_rows(names: Sequence[str], rows: Iterable[Sequence[Any]], file: Binary
         columns = zip(*batch, strict=True)
         _write_lines([pa.array(map(str, cells), pa.string()) for cells in columns], file, ",")
         batch = list(islice(rows, ROWS_A_STEP))
+
+
+def _with_mark(column: Arrow, decimal: DecimalMark) -> Arrow:
+    if decimal == "." or not pa.types.is_floating(column.type):
+        return column
+    return pc.replace_substring(as_text(column), ".", decimal)
 
 
 def _write_lines(columns: Sequence[Arrow], file: BinaryIO, separator: str) -> None:

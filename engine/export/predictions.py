@@ -15,8 +15,8 @@ import pyarrow as pa
 from ..basics import Array, Progress, Refusal, counted, listed, unwatched
 from ..data.preparation import ClassTarget, Target
 from ..data.readers import SUFFIXES, TEXT_SUFFIXES
-from ..data.readers.cells import Arrow
-from ..data.readers.options import AUTOMATIC, ReadOptions
+from ..data.readers.cells import Arrow, Cells
+from ..data.readers.options import AUTOMATIC, DecimalMark, ReadOptions
 from ..data.readers.parallel import part_of
 from ..files import replacing
 from ..project.model import Model, Predictions
@@ -42,24 +42,30 @@ def predict_file(
     options: ReadOptions = AUTOMATIC,
     progress: Progress = unwatched,
 ) -> Predicted:
-    """Writes a workbook to a name that ends in .xlsx, tabs to .tsv, and otherwise CSV."""
+    """Writes a workbook to a name that ends in .xlsx, tabs to .tsv, and otherwise CSV.
+
+    A file is written in the source's dialect; a stream is for scripts, and always has commas.
+    """
     if isinstance(destination, Path):
         _check(destination, source)
     new = read_new_rows(model.project.data, source, options, part_of(progress, 0, 0.4))
     found = model.predictions(new.reading.table, part_of(progress, 0.4, 0.5))
     remarks = _remarks(model, new, found)
     table, numbers = _sheet(model, new, found, remarks)
-    _write(table, numbers, destination, part_of(progress, 0.5, 1))
+    table, numbers = _lined_up(table, numbers, new.written)
+    _write(table, numbers, new.reading.options, destination, part_of(progress, 0.5, 1))
     notes = list(new.reading.notes)
     if gaps := [name for name in model.columns if new.reading.table[name].missing]:
         notes.append(f"Missing cells of {listed(gaps)} were filled in as they were in training.")
+    if len(table) > new.reading.table.rows:
+        notes.append("Rows skipped within the table are left empty, so that the others line up.")
     if remarks:
         first = min(remarks)
         notes.append(
             f"See the column “{table.column_names[-1]}” for {counted(len(remarks), 'row')}, such "
             f"as row {new.written.row_numbers[first]} ({'; '.join(remarks[first])})."
         )
-    return Predicted(len(table), tuple(notes))
+    return Predicted(new.reading.table.rows, tuple(notes))
 
 
 def _check(destination: Path, source: Path) -> None:
@@ -69,8 +75,36 @@ def _check(destination: Path, source: Path) -> None:
         raise Refusal(f"Predictions are saved as .csv, .tsv or .xlsx, not as {destination.suffix}.")
 
 
+def _lined_up(
+    table: Arrow, numbers: dict[str, Array], source: Cells
+) -> tuple[Arrow, dict[str, Array]]:
+    """With an empty row for each skipped one, so that a column can be pasted beside the source."""
+    before = np.searchsorted(source.row_numbers, source.gaps)
+    double_spaced = len(table) > 2 and (np.diff(source.row_numbers) == 2).all()
+    if not len(before) or double_spaced:
+        return table, numbers
+    rows = np.insert(np.arange(len(table)), before, -1)
+    spaced = {name: np.insert(values, before, np.nan) for name, values in numbers.items()}
+    return table.take(pa.array(rows, mask=rows < 0)), spaced
+
+
+def _dialect(source: ReadOptions, suffix: str) -> tuple[str, DecimalMark]:
+    """The source's separator and decimal mark, as far as the suffix allows."""
+    decimal = source.decimal or ("," if source.separator == ";" else ".")
+    if suffix in (".tsv", ".tab"):
+        return "\t", decimal
+    # Excel cuts a .csv file at commas or, where the comma is the decimal mark, at semicolons.
+    if source.separator and source.separator in (",;" if suffix == ".csv" else ",;\t|"):
+        return source.separator, decimal
+    return ";" if decimal == "," else ",", decimal
+
+
 def _write(
-    table: Arrow, numbers: dict[str, Array], destination: Path | BinaryIO, progress: Progress
+    table: Arrow,
+    numbers: dict[str, Array],
+    source: ReadOptions,
+    destination: Path | BinaryIO,
+    progress: Progress,
 ) -> None:
     if not isinstance(destination, Path):
         write_table(table, destination, progress=progress)
@@ -82,7 +116,7 @@ def _write(
 
             write_workbook(table, numbers, file, progress)
         else:
-            write_table(table, file, "\t" if suffix in (".tsv", ".tab") else ",", progress)
+            write_table(table, file, *_dialect(source, suffix), progress)
 
 
 def _remarks(model: Model, new: NewRows, found: Predictions) -> dict[int, list[str]]:

@@ -193,3 +193,28 @@ def test_inputs_never_share_a_name():
 def test_a_recipe_that_cannot_work_is_refused(choices, reason):
     with pytest.raises(Refusal, match=reason):
         dataset(table(x=range(1001), same=["a"] * 1001, y=range(1001)), **choices)
+
+
+@pytest.mark.parametrize(("rows", "labels"), [(40, ("common",)), (14, ("common", "once"))])
+def test_a_label_of_one_row_is_kept_only_in_a_tiny_table(rows, labels):
+    data = dataset(table(x=["common"] * (rows - 1) + ["once"], y=range(rows)), validation=0)
+    assert data.preparation.sources[0].labels == labels
+    assert len(data.preparation.features) == 2
+
+
+@pytest.mark.parametrize("scaling", ["standard", "0 to 1", "-1 to 1"])
+def test_numbers_far_outside_the_training_range_are_surprises(scaling):
+    ages = dataset(table(x=range(20, 80), y=range(60)), scaling=scaling).preparation
+    assert ages.surprises(table(x=[30, 3000, 110, np.nan, -9999])) == {
+        1: ["x: 3000 is far outside the training range"],
+        4: ["x: -9999 is far outside the training range"],
+    }
+
+
+@pytest.mark.parametrize("scaling", SCALERS)
+@pytest.mark.parametrize(
+    "cells", [np.random.default_rng(0).lognormal(10, 1.5, 2000), [0] * 1995 + [1] * 5]
+)
+def test_skewed_columns_hold_no_surprises(cells, scaling):
+    rows = table(x=cells, y=range(2000))
+    assert not dataset(rows, scaling=scaling).preparation.surprises(rows)

@@ -138,3 +138,43 @@ def test_a_spelling_is_known_whatever_the_other_rows_say(model, source):
     assert "note" not in rows[0]
     alone = predicted(model, source("debt,fuel\n1,gas\n"))[0]
     assert [row | {"fuel": "gas"} for row in rows] == [alone] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "debts"),
+    [
+        ("debt,fuel\n1,gas\n,\n2,oil\n,\n", ["1", "", "2"]),
+        ("debt,fuel\n,\n1,gas\n2,oil\n", ["", "1", "2"]),
+        ("debt,fuel\n1,gas\ndebt,fuel\n2,oil\n", ["1", "", "2"]),
+        ("debt,fuel\n\n1,gas\n\n2,oil\n\n3,gas\n", ["1", "2", "3"]),
+    ],
+)
+def test_the_output_lines_up_with_the_input(model, source, tmp_path, text, debts):
+    rows = predicted(model, source(text))
+    assert [row["debt"] for row in rows] == debts
+    assert [bool(row["prediction"]) for row in rows] == list(map(bool, debts))
+    predict_file(model, source(text), out := tmp_path / "out.xlsx")
+    with CalamineWorkbook.from_path(out) as book:
+        cells = book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+    assert [row[0] for row in cells[1:]] == [debt and float(debt) for debt in debts]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "start", "separator", "mark"),
+    [
+        ("debt;fuel\n1,5;gas\n", "out.csv", "\ufeffdebt", ";", ","),
+        ("debt;fuel\n1.5;gas\n", "out.csv", "\ufeffdebt", ";", "."),
+        ("debt;fuel\n1,5;gas\n", "out.tsv", "\ufeffdebt", "\t", ","),
+        ("debt\tfuel\n1,5\tgas\n", "out.csv", "\ufeffdebt", ";", ","),
+        ('debt,fuel\n"1,5",gas\n', "out.csv", "\ufeffdebt", ",", ","),
+        ("debt|fuel\n1.5|gas\n", "out.txt", "debt", "|", "."),
+        ("debt,fuel\n1.5,gas\n", "out.csv", "debt", ",", "."),
+    ],
+)
+def test_a_file_follows_its_source(model, source, tmp_path, text, name, start, separator, mark):
+    (printed,) = predicted(model, source(text))
+    predict_file(model, source(text), out := tmp_path / name)
+    (row,) = csv.DictReader(out.read_text("utf-8").splitlines(), delimiter=separator)
+    assert row[start] == printed["debt"] == f"1{mark}5"
+    assert "." in printed["probability_no"]
+    assert row["probability_no"] == printed["probability_no"].replace(".", mark)
