@@ -14,6 +14,7 @@ def as_json(assessment: Assessment) -> dict[str, Any]:
     has_linear = "linear" in assessment.contenders
     return {
         **assessment.overall(),
+        "positive": _positive(assessment, 0) if len(assessment.truth) == 1 else None,
         "rows": len(assessment.rows),
         "method": assessment.method,
         "source": assessment.source,
@@ -24,6 +25,11 @@ def as_json(assessment: Assessment) -> dict[str, Any]:
     }
 
 
+def _positive(assessment: Assessment, target: int) -> str | None:
+    classes = assessment.classes(target)
+    return classes[assessment.positive(target)] if len(classes) == 2 else None
+
+
 def _target_json(assessment: Assessment, target: int) -> dict[str, Any]:
     found = {"name": assessment.readout.targets[target].column, **assessment.metrics(target=target)}
     if not (classes := assessment.classes(target)):
@@ -31,6 +37,7 @@ def _target_json(assessment: Assessment, target: int) -> dict[str, Any]:
     each = assessment.per_class(target=target)._asdict()
     return found | {
         "classes": classes,
+        "positive": _positive(assessment, target),
         "per_class": {name: values.tolist() for name, values in each.items()},
         "confusion": assessment.confusion(target=target).tolist(),
     }
@@ -43,9 +50,9 @@ def print_assessment(assessment: Assessment) -> None:
 
 
 def _print_metrics(assessment: Assessment, target: int) -> None:
-    column, classes = assessment.readout.targets[target].column, assessment.classes(target)
+    column, positive = assessment.readout.targets[target].column, _positive(assessment, target)
     found = {who: assessment.metrics(who, target) for who in assessment.contenders}
-    heading = [f"{column} = {classes[1]}" if len(classes) == 2 else column]
+    heading = [column if positive is None else f"{column} = {positive}"]
     rows = [[assessment.title(who), *map(metric, of, of.values())] for who, of in found.items()]
     print()
     print_table([[*heading, *map(metric_title, found["network"])], *rows], "<>")

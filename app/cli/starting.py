@@ -24,6 +24,7 @@ from ...engine.project.proposal import (
     propose,
     propose_recipe,
     proposed_layers,
+    with_usable_order,
 )
 from .describe import remarks
 from .options import columns_named, reading_options
@@ -59,7 +60,8 @@ def _retargeted(recipe: Recipe, table: Table, arguments: Namespace) -> Recipe:
     if targets in ((), recipe.targets):
         return recipe
     proposed = propose_recipe(table, targets, arguments.task)
-    return changed(recipe, inputs=proposed.inputs, targets=targets, task=proposed.task)
+    recipe = changed(recipe, inputs=proposed.inputs, targets=targets, task=proposed.task)
+    return with_usable_order(recipe, table)
 
 
 def _new_data(old: Dataset, arguments: Namespace) -> Dataset:

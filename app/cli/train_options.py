@@ -1,11 +1,12 @@
 """The options of `train`, and the changes of recipe and settings that they stand for."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, get_args
 
 from ...engine.basics import Refusal
+from ...engine.data.formula import Formula
 from ...engine.data.recipe import Recipe, Scaling, TaskName
 from ...engine.data.table import Table
 from ...engine.kinds import changed, kind_named, kinds
@@ -23,7 +24,7 @@ SCALINGS: dict[str, Scaling] = {
     "minus-1-to-1": "-1 to 1",
     "none": "none",
 }
-SPLITS = {"random": "random", "time": "time order"}
+SPLITS = {"random": "random", "time": "time order", "row-order": "time order"}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -45,10 +46,13 @@ def _add_data(add: Callable[..., object]) -> None:
     add("--task", choices=get_args(TaskName), help="whether the target is a class or a number")
     add("--ignore", action="append", default=[], metavar="COLUMN", help="leave an input out")
     add("--include", action="append", default=[], metavar="COLUMN", help="use an ignored column")
+    add("--formula", action="append", default=[], metavar="NAME=TEXT", help="a computed input")
+    add("--class-weights", action=BooleanOptionalAction, help="rare classes count for more")
     add("--scaling", choices=SCALINGS, help="how numbers are brought to a common size")
     add("--validation", type=number, metavar="FRACTION", help="0 trains on every row")
     add("--test", type=number, metavar="FRACTION", help="rows kept for the final score alone")
-    add("--split", choices=SPLITS, help="hold out rows at random, or the latest")
+    add("--split", choices=SPLITS, help="hold out rows at random, the latest, or the last")
+    add("--time-column", metavar="COLUMN", help="split in time order by this column")
 
 
 def _add_learning(add: Callable[..., object]) -> None:
@@ -94,24 +98,45 @@ def _given(**values: Any) -> dict[str, Any]:
 
 
 def chosen_recipe(recipe: Recipe, table: Table, arguments: Namespace) -> Recipe:
-    computed = {formula.name for formula in recipe.formulas}
+    added = {each.name: each for each in (_formula(text, table) for text in arguments.formula)}
+    computed = {formula.name: formula for formula in recipe.formulas} | added
+    if arguments.class_weights and (arguments.task or recipe.task) != "classification":
+        raise Refusal("--class-weights needs classes, and the target is predicted as a number.")
 
     def named(words: list[str]) -> list[str]:
         return [word if word in computed else columns_named(table, [word])[0] for word in words]
 
     ignored = named(arguments.ignore)
-    inputs = dict.fromkeys((*recipe.inputs, *named(arguments.include)))
+    inputs = dict.fromkeys((*recipe.inputs, *added, *named(arguments.include)))
     nothing_held_out = arguments.validation == 0 and arguments.test is None
     changes = _given(
         inputs=tuple(name for name in inputs if name not in ignored),
+        formulas=tuple(computed.values()),
         task=arguments.task,
+        balance=arguments.class_weights,
         scaling=SCALINGS.get(arguments.scaling),
         validation=arguments.validation,
         test=0.0 if nothing_held_out else arguments.test,
-        split=SPLITS.get(arguments.split),
+        **_split(table, arguments),
         split_seed=arguments.seed if arguments.data else None,
     )
     return changed(recipe, **changes)
+
+
+def _formula(text: str, table: Table) -> Formula:
+    name, equals, rest = text.partition("=")
+    return Formula.read(rest, table, name) if equals else Formula.read(text, table)
+
+
+def _split(table: Table, arguments: Namespace) -> dict[str, str | None]:
+    if arguments.time_column is None:
+        column = "" if arguments.split == "row-order" else None
+        return {"split": SPLITS.get(arguments.split), "time_column": column}
+    if arguments.split not in (None, "time"):
+        raise Refusal(
+            f"--time-column splits in time order, so leave out --split {arguments.split}."
+        )
+    return {"split": "time order", "time_column": columns_named(table, [arguments.time_column])[0]}
 
 
 def chosen_settings(settings: Settings, arguments: Namespace) -> Settings:

@@ -1,14 +1,17 @@
 """The left panel's upper part: which data the network learns from."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
-from ...engine.basics import counted, listed
+from ...engine.basics import Refusal, counted, listed
 from ...engine.data.dataset import Dataset
 from ...engine.data.splits import Part
+from ...engine.data.timing import time_columns
+from ...engine.kinds import Value
 from ...engine.project.examples import BUNDLED
 from ..commands.data import DataCommands
 from ..controls.form import Form
@@ -17,6 +20,46 @@ from ..document import Change, Document
 from ..text import tip
 from .generated import GeneratedControls
 from .thumbnails import Thumbnails
+
+
+class RecipeForm(Form):
+    """Its Split control sets two fields: how to split, and by which column."""
+
+    def __init__(self, change: Callable[..., object], refuse: Callable[[Refusal], object]) -> None:
+        def unpacked(title: str, split: dict[str, str] | None = None, **changes: Any) -> None:
+            change(title, **changes, **(split or {}))
+
+        super().__init__(unpacked, refuse, ("scaling", "validation", "test", "split", "balance"))
+
+    def show_data(self, data: Dataset) -> None:
+        self._data = data
+        self.show_value(data.recipe)
+
+    def show_value(self, value: Value) -> None:
+        super().show_value(value)
+        recipe, choice = self._data.recipe, self.editor("split")
+        times = [each.name for each in time_columns(self._data.table, recipe.targets)]
+        timed = {name: _time_order(name) for name in (*times, recipe.time_column) if name}
+        random = {"split": "random"}
+        choice.offer(
+            [
+                ("random", random, "Holds out rows at random."),
+                *(
+                    (f"by {n}", how, f"Holds out the latest rows by “{n}”.")
+                    for n, how in timed.items()
+                ),
+                ("row order", _time_order(""), "Holds out the last rows."),
+            ]
+        )
+        choice.show_value(random if recipe.split == "random" else _time_order(recipe.time_column))
+        # A long name must not widen the panel.
+        choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        for widget in (self.editor("balance"), self._cells["balance",]):
+            widget.setVisible(recipe.task == "classification")
+
+
+def _time_order(name: str) -> dict[str, str]:
+    return {"split": "time order", "time_column": name}
 
 
 class DataPanel(QWidget):
@@ -42,11 +85,7 @@ class DataPanel(QWidget):
         self.columns = button(
             "Columns…", "The target, the inputs and computed columns.", actions["columns"].trigger
         )
-        self.form = Form(
-            commands.change_recipe,
-            document.refuse,
-            ("scaling", "validation", "test", "split", "balance"),
-        )
+        self.form = RecipeForm(commands.change_recipe, document.refuse)
         self._table = holding(
             column(self._title, self._summary, self.columns, self.form, spacing=5)
         )
@@ -74,10 +113,9 @@ class DataPanel(QWidget):
         self._title.setText(title)
         self._title.setToolTip(tip(f"{data.origin.title}\n{data.origin.credit}".strip()))
         self._summary.setText(_summary(data))
-        self.form.show_value(data.recipe)
+        self.form.show_data(data)
         self.form.setEnabled(data.table.rows > 0)
         self.columns.setEnabled(data.table.rows > 0)
-        self.form.editor("balance").setEnabled(data.recipe.task == "classification")
 
 
 def _summary(data: Dataset) -> str:

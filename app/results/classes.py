@@ -16,16 +16,22 @@ from .roc import RocView
 
 STEPS, MIDDLE = 100, 50
 THRESHOLD_HELP = (
-    "Try another probability from which the answer is the second class. The table and the "
+    "Try another probability from which the answer is the chosen class. The table and the "
     "matrix follow it; the headline and saved predictions keep 0.5."
 )
 
 
 class ClassViews(QWidget):
-    """`moved` follows the threshold; `list_rows` gets a cell's title and its rows' positions."""
+    """`moved` follows the threshold, and `choose` the positive class.
+
+    `list_rows` gets a cell's title, which of the scored rows it holds, and its output class.
+    """
 
     def __init__(
-        self, moved: Callable[[], object], list_rows: Callable[[str, Array], object]
+        self,
+        moved: Callable[[], object],
+        choose: Callable[[int], object],
+        list_rows: Callable[[str, Array, int], object],
     ) -> None:
         super().__init__()
         self._list_rows = list_rows
@@ -33,8 +39,8 @@ class ClassViews(QWidget):
         self.matrix, self.roc = Confusion(), RocView()
         self.matrix.picked.connect(self._list)
         self.roc.grabbed.connect(self._move_threshold)
-        help = "The class that the curve sets against the rest."
-        self.positive = chooser("Class", help, lambda position: self._draw_roc())
+        help = "The class to find: the curve and, among two, precision and recall are about it."
+        self.positive = chooser("Class", help, choose)
         self._threshold_row = self._make_threshold_row(moved)
         guide = label("target ↓  output →   Click for the rows", "quiet")
         self._cards = column(
@@ -66,22 +72,20 @@ class ClassViews(QWidget):
         counts = assessment.confusion(target=target, threshold=self.threshold)
         self.matrix.present(classes, counts, theme)
         self._threshold_title.setText(f"Threshold {self.slider.value() / STEPS:.2f}")
+        self.positive.offer(classes, assessment.positive(target))
         self._draw_roc()
 
     def _take_classes(self, classes: tuple[str, ...]) -> None:
         self._classes = classes
         with QSignalBlocker(self.slider):
             self.slider.setValue(MIDDLE)
-        self.positive.offer(classes, int(len(classes) == 2))
-        self.positive.setVisible(len(classes) > 2)
         self._threshold_row.setVisible(len(classes) == 2)
         self._cards.setStretch(0, min(len(classes), 10) + 8)
         self._cards.setStretch(1, 16)
 
     def _draw_roc(self) -> None:
         marked = self.slider.value() / STEPS if len(self._classes) == 2 else None
-        positive = self.positive.currentIndex()
-        self.roc.present(self._assessment, self._target, positive, marked, self._theme)
+        self.roc.present(self._assessment, self._target, marked, self._theme)
 
     def _move_threshold(self, threshold: float) -> None:
         if len(self._classes) == 2:
@@ -90,7 +94,7 @@ class ClassViews(QWidget):
     def _list(self, wanted: int, given: int) -> None:
         assessment, target = self._assessment, self._target
         answers = assessment.answers("network", target, self.threshold)
-        rows = assessment.rows[(assessment.truth[target] == wanted) & (answers == given)]
-        if len(rows):
+        held = (assessment.truth[target] == wanted) & (answers == given)
+        if held.any():
             title = f"Target “{self._classes[wanted]}”, output “{self._classes[given]}”"
-            self._list_rows(title, rows)
+            self._list_rows(title, held, given)

@@ -32,7 +32,6 @@ class RocView(QWidget):
         self,
         assessment: Assessment,
         target: int,
-        positive: int,
         threshold: float | None,
         theme: Theme,
     ) -> None:
@@ -42,9 +41,10 @@ class RocView(QWidget):
             "linear": (QColor(theme.muted), 1),
             "baseline": (QColor(theme.border), 1.7),
         }
-        curves = {who: assessment.roc(who, target, positive) for who in assessment.contenders}
+        curves = {who: assessment.roc(who, target) for who in assessment.contenders}
         self._own = curves["network"]
         marks: list[Mark] = [_line(roc, *pens[who]) for who, roc in reversed(curves.items())]
+        positive = assessment.positive(target)
         entries = [Entry(f"“{assessment.classes(target)[positive]}”", value="AUC")]
         entries += [Entry(w, pens[w][0], value=metric("auc", roc.auc)) for w, roc in curves.items()]
         if threshold is not None:

@@ -44,7 +44,10 @@ class Scores(QWidget):
         self.figures = QGridLayout()
         self.figures.setVerticalSpacing(1)
         self._meaning = label(look="quiet", wrap=True)
-        self.classes, self.amounts = ClassViews(self._draw, self._list_rows), AmountViews()
+        self.classes = ClassViews(self._draw, self._choose_positive, self._list_rows)
+        self.amounts = AmountViews()
+        # By target's name. The choice outlasts further training, which brings a new assessment.
+        self._positives: dict[str, str] = {}
         top = column(
             row(self.headline, None, self.target),
             self._source,
@@ -60,6 +63,10 @@ class Scores(QWidget):
 
     def present(self, assessment: Assessment, table: Table, theme: Theme) -> None:
         """`table` is the one that the assessment's rows are positions in."""
+        for position, target in enumerate(assessment.readout.targets):
+            if (wanted := self._positives.get(target.column, "")) in assessment.classes(position):
+                positive = assessment.classes(position).index(wanted)
+                assessment = assessment.with_positive(position, positive)
         self._assessment, self._table, self._theme = assessment, table, theme
         targets, chosen = assessment.readout.targets, self.target.currentText()
         self.headline.setText(_headline(assessment))
@@ -90,9 +97,26 @@ class Scores(QWidget):
                 if line == 1:
                     self.figures.addWidget(label(metric_title(name), "quiet"), 0, place, RIGHT)
 
-    def _list_rows(self, title: str, rows: Array) -> None:
+    def _choose_positive(self, positive: int) -> None:
+        target = self.target.currentIndex()
+        name = self._assessment.readout.targets[target].column
+        self._positives[name] = self._assessment.classes(target)[positive]
+        self.present(self._assessment, self._table, self._theme)
+
+    def _list_rows(self, title: str, held: Array, output: int) -> None:
+        assessment, target = self._assessment, self.target.currentIndex()
+        classes, rows = assessment.classes(target), assessment.rows[held]
+        # Among two, it is the probability that the threshold applies to.
+        shown = assessment.positive(target) if len(classes) == 2 else output
+        chances = assessment.contenders["network"].probabilities[target][shown, held]
+        own = Cells.of(self._table.take(rows))
+
+        def cell(line: int, place: int) -> str:
+            return own.cell(line, place - 1) if place else f"{chances[line]:.1%}"
+
+        across = f"Probability of “{classes[shown]}”", *self._table.names
         about = f"{counted(len(rows), 'row')}, numbered as in the data."
-        show_table(self, title, about, Cells.of(self._table.take(rows), (rows + 1).tolist()))
+        show_table(self, title, about, Cells(across, (rows + 1).tolist(), cell))
 
 
 def _headline(assessment: Assessment) -> str:
@@ -104,5 +128,6 @@ def _headline(assessment: Assessment) -> str:
 def _meaning(assessment: Assessment, target: int) -> str:
     if not (classes := assessment.classes(target)):
         return f"RMSE and MAE are in the units of “{assessment.readout.targets[target].column}”."
-    whose = f"those of “{classes[1]}”" if len(classes) == 2 else "means over the classes"
+    positive = classes[assessment.positive(target)]
+    whose = f"those of “{positive}”" if len(classes) == 2 else "means over the classes"
     return f"Precision, recall and F1 are {whose}."

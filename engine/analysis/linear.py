@@ -26,16 +26,20 @@ def least_squares(known: Array, truth: Array, new: Array) -> Array:
 
 
 def logistic_regression(
-    known: Array, truths: Sequence[Array], new: Array, progress: Progress
+    known: Array, truths: Sequence[Array], importance: Array, new: Array, progress: Progress
 ) -> tuple[Array, ...]:
-    """For each target, from which class each row has to how likely each is: (classes, rows)."""
+    """For each target, from which class each row has to how likely each is: (classes, rows).
+
+    `importance` is the weight of each known row in the loss.
+    """
     known, new = _centred(known, new)
     costs = LOGISTIC_PENALTY * _costs(known)
     inverse_curvature = np.linalg.inv(_gram(known) / 4 + np.diag(costs))
     found = []
     for wanted in truths:
         start = np.zeros((len(wanted), len(costs)))
-        weights = _minimum(_logistic_loss(known, wanted, costs), start, inverse_curvature, progress)
+        loss = _logistic_loss(known, wanted, importance, costs)
+        weights = _minimum(loss, start, inverse_curvature, progress)
         found.append(Softmax().value(weights @ new.T))
     return tuple(found)
 
@@ -57,11 +61,11 @@ def _gram(inputs: Array) -> Array:
     return gram
 
 
-def _logistic_loss(inputs: Array, wanted: Array, costs: Array) -> Loss:
+def _logistic_loss(inputs: Array, wanted: Array, importance: Array, costs: Array) -> Loss:
     def loss(weights: Array) -> tuple[float, Array]:
         shares = Softmax().value(weights @ inputs.T)
-        value = (costs * weights**2).sum() / 2 - np.log((shares * wanted).sum(0)).sum()
-        return float(value), (shares - wanted) @ inputs + costs * weights
+        value = (costs * weights**2).sum() / 2 - np.log((shares * wanted).sum(0)) @ importance
+        return float(value), ((shares - wanted) * importance) @ inputs + costs * weights
 
     return loss
 

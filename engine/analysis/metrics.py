@@ -57,14 +57,18 @@ def roc(positive: Array, scores: Array) -> Roc:
         return Roc(alarms / alarms[-1], hits / hits[-1], np.append(np.inf, ranked[ends]))
 
 
-def class_metrics(truth: Array, answers: Array, probabilities: Array) -> dict[str, float]:
-    """For two classes, those of the second; for more, the mean over the classes that occur.
+def class_metrics(
+    truth: Array, answers: Array, probabilities: Array, positive: int = 1
+) -> dict[str, float]:
+    """For two classes, those of the `positive` one; for more, the mean over those that occur.
 
     `probabilities` is (classes, rows).
     """
     classes = len(probabilities)
     each = per_class(truth, answers, classes)
-    counted = [1] if classes == 2 else np.union1d(truth[truth >= 0], answers).astype(int).tolist()
+    counted = (
+        [positive] if classes == 2 else np.union1d(truth[truth >= 0], answers).astype(int).tolist()
+    )
     areas = [roc(truth == one, probabilities[one]).auc for one in counted]
     areas = [area for area in areas if not math.isnan(area)]
     return {
@@ -76,11 +80,16 @@ def class_metrics(truth: Array, answers: Array, probabilities: Array) -> dict[st
     }
 
 
-def number_metrics(truth: Array, answers: Array) -> dict[str, float]:
+def number_metrics(truth: Array, answers: Array, periods: Array | None = None) -> dict[str, float]:
+    """With `periods`, which gives one for each row, R² is the mean of theirs.
+
+    Taken over all periods at once, it would count a trend between them as explained.
+    """
+    spans = [slice(None)] if periods is None else [periods == each for each in np.unique(periods)]
     with np.errstate(all="ignore"):
         errors = answers - truth
         return {
-            "r2": r2(answers[None], truth[None]),
+            "r2": sum(r2(answers[None, rows], truth[None, rows]) for rows in spans) / len(spans),
             "rmse": float(np.sqrt(np.square(errors).mean())),
             "mae": float(np.abs(errors).mean()),
         }

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..basics import Array, Progress, Refusal, counted, listed, unwatched
 from ..kinds import Value
+from .copies import originals
 from .fitting import fit
 from .generated import Generation
 from .preparation import Preparation
@@ -45,16 +46,26 @@ class Dataset:
             raise Refusal("Choose a column to predict.")
         if not has_target(table, recipe).any():
             raise Refusal(f"No row has a value for {listed(recipe.targets)}.")
-        parts = split(table, recipe)
+        parts = split(table, recipe, _originals(origin, table, recipe))
         return cls(origin, table, recipe, parts, fit(table, recipe, parts == Part.TRAIN, progress))
 
     def with_recipe(self, recipe: Recipe, progress: Progress = unwatched) -> "Dataset":
         if not self.table.rows:
             raise Refusal("There are no rows to prepare. Open a data file, or paint some points.")
-        if _split_choices(recipe) != _split_choices(self.recipe):
+        if _split_choices(recipe) != _split_choices(self.recipe) or self._separates_copies(recipe):
             return Dataset.of(self.origin, self.table, recipe, progress)
         preparation = fit(self.table, recipe, self.parts == Part.TRAIN, progress)
         return replace(self, recipe=recipe, preparation=preparation)
+
+    def _separates_copies(self, recipe: Recipe) -> bool:
+        """Without an input, such as a serial number, rows of two parts can turn out as copies."""
+        found = _originals(self.origin, self.table, recipe)
+        return found is not None and bool((self.parts != self.parts[found]).any())
+
+    @property
+    def originals(self) -> Array | None:
+        """For each row, the one that it must not be parted from; None if there are no copies."""
+        return _originals(self.origin, self.table, self.recipe)
 
     def with_rows(self, table: Table, parts: Array) -> "Dataset":
         """Rows added or removed. Those that stay must keep their parts."""
@@ -77,6 +88,9 @@ class Dataset:
         notes = []
         if unused := self.count(Part.UNUSED):
             notes.append(f"Not used for want of a target: {counted(unused, 'row')}.")
+        if (found := self.originals) is not None:
+            copies = counted(int((found != np.arange(len(found))).sum()), "row")
+            notes.append(f"Copies of other rows, kept in the same part as those: {copies}.")
         if self.table.rows and self.recipe.validation and not self.count(Part.VALIDATION):
             notes.append("Too few rows to hold any out: training without validation.")
         if self.table.rows and self.recipe.test and not self.count(Part.TEST):
@@ -84,6 +98,13 @@ class Dataset:
         return notes
 
 
+def _originals(origin: Origin, table: Table, recipe: Recipe) -> Array | None:
+    # Generated points are drawn one by one, and a time column already keeps equal rows together.
+    if origin.generation or not table.rows or (recipe.split == "time order" and recipe.time_column):
+        return None
+    return originals(table, recipe)
+
+
 def _split_choices(recipe: Recipe) -> tuple[object, ...]:
     shares = recipe.validation, recipe.test
-    return recipe.targets, recipe.task, shares, recipe.split, recipe.split_seed
+    return recipe.targets, recipe.task, shares, recipe.split, recipe.time_column, recipe.split_seed

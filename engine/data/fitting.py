@@ -18,6 +18,9 @@ MOST_CLASSES = 1000
 MOST_VALUES = 1_000_000_000
 # In a column of more than FEW categories, the rare ones share an input.
 FEW_CATEGORIES, MOST_CATEGORIES, FEWEST_ROWS_A_CATEGORY = 10, 200, 5
+# From this many training rows on, a label that occurs once is grouped even among few: it teaches
+# nothing, and a model that is handed on would give that row's cell away.
+FEWEST_ROWS_TO_GROUP = 25
 CYCLES = {"year": 365.2425, "week": 7.0, "day": 1.0}
 
 
@@ -67,7 +70,15 @@ def _check(table: Table, recipe: Recipe) -> None:
     for name in recipe.inputs:
         used = formulas[name].columns if name in formulas else (table[name].name,)
         if given_away := [column for column in used if column in recipe.targets]:
-            raise Refusal(f"The target {listed(given_away)} cannot also go into an input.")
+            remedy = (
+                f"The formula “{name}” uses it: remove or ignore that formula"
+                if name in formulas
+                else "Leave it out of the inputs"
+            )
+            raise Refusal(
+                f"The target {listed(given_away)} cannot also go into an input. "
+                f"{remedy}, or choose another target."
+            )
 
 
 def _known(column: Column) -> Array:
@@ -82,8 +93,8 @@ def _source(column: Column, order: tuple[str, ...] | None) -> Source:
     if column.type in ("number", "date"):
         return Source(column.name, column.type, float(np.median(known)) if len(known) else 0.0)
     counts = np.bincount(known.astype(np.intp), minlength=len(column.labels))
-    kept = np.flatnonzero(counts)
-    if len(kept) > FEW_CATEGORIES:
+    kept = np.flatnonzero(counts > (1 if len(column.values) >= FEWEST_ROWS_TO_GROUP else 0))
+    if np.count_nonzero(counts) > FEW_CATEGORIES:
         commonest = np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]
         kept = np.sort(commonest[counts[commonest] >= FEWEST_ROWS_A_CATEGORY])
     labels = order or tuple(column.labels[index] for index in kept)

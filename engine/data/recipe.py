@@ -46,9 +46,15 @@ class Recipe(Value, frozen=True):
         setting(
             "Split",
             "Random keeps the classes' shares in each part. Time order holds out the latest rows, "
-            "by the first date column or else by the order of the file.",
+            "by a column that tells the time or by the order of the rows.",
         ),
     ] = "random"
     split_seed: Annotated[
         int, setting("Split seed", "Fixes which rows are held out.", ge=0, lt=2**32)
     ] = 0
+    time_column: str = ""  # What a split in time order goes by; empty for the order of the rows.
+
+    @property
+    def timeline(self) -> str:
+        """For a sentence about a split in time order."""
+        return f"by “{self.time_column}”" if self.time_column else "by the order of the rows"

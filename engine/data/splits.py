@@ -1,12 +1,14 @@
 """Which rows train, which watch the training, and which are kept for the final score."""
 
 from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
 
 from ..basics import Array, Refusal
 from .recipe import Recipe
 from .table import Table
+from .timing import can_order
 
 # With fewer rows, a held-out score would mean nothing and the rows are needed for training.
 FEWEST_ROWS_TO_SPLIT = 10
@@ -24,33 +26,76 @@ def has_target(table: Table, recipe: Recipe) -> Array:
     return np.asarray(np.all([~np.isnan(table[name].values) for name in recipe.targets], axis=0))
 
 
-def split(table: Table, recipe: Recipe) -> Array:
-    """A `Part` for each row."""
+def split(
+    table: Table, recipe: Recipe, originals: Array | None = None, among: Array | None = None
+) -> Array:
+    """A `Part` for each row. Each goes with its original; those not `among` are unused."""
     if recipe.validation + recipe.test > 0.9 + 1e-9:
         raise Refusal("Validation and test together can take at most 90% of the rows.")
-    parts = np.where(has_target(table, recipe), Part.TRAIN, Part.UNUSED).astype(np.int8)
-    rows = lined_up(table, recipe, np.flatnonzero(parts == Part.TRAIN))
-    total = len(rows)
-    if total < FEWEST_ROWS_TO_SPLIT:
+    rows = np.flatnonzero(has_target(table, recipe)) if among is None else among
+    parts = np.full(table.rows, Part.UNUSED, np.int8)
+    parts[rows] = Part.TRAIN
+    if len(rows) < FEWEST_ROWS_TO_SPLIT:
         return parts
-    for part, share in ((Part.TEST, recipe.test), (Part.VALIDATION, recipe.validation)):
-        count = min(round(share * total), len(rows) - 1)
-        if recipe.split == "time order":
-            picked = np.arange(len(rows) - count, len(rows))
-        else:
-            picked = ((np.arange(count) + 0.5) * len(rows) / max(count, 1)).astype(int)
+    shares = (Part.TEST, recipe.test), (Part.VALIDATION, recipe.validation)
+    if recipe.split == "time order":
+        rows, starts = _by_time(table, recipe, rows, originals)
+        end = len(rows)
+        for part, share in shares:
+            if (count := round(share * len(rows))) and len(starts := starts[starts < end]):
+                start = _nearest(starts, end - count)
+                parts[rows[start:end]], end = part, start
+        return parts
+    rows = dealt = _by_target(table, recipe, rows, originals)
+    for part, share in shares:
+        count = min(round(share * len(dealt)), len(rows) - 1)
+        picked = ((np.arange(count) + 0.5) * len(rows) / max(count, 1)).astype(int)
         parts[rows[picked]] = part
         rows = np.delete(rows, picked)
-    if recipe.task == "classification" and recipe.split == "random":
-        _train_on_every_class(parts, table[recipe.targets[0]].values)
-    return parts
+    if recipe.task == "classification":
+        _train_on_every_class(parts, table[recipe.targets[0]].values, np.sort(dealt))
+    return parts if originals is None else parts[originals]
 
 
-def lined_up(table: Table, recipe: Recipe, rows: Array) -> Array:
-    """Rows in time order; or grouped by target, so that evenly spaced ones are a fair sample."""
+def folds(
+    table: Table, recipe: Recipe, originals: Array | None, rows: Array, count: int
+) -> list[tuple[Array, Array]]:
+    """For each fold, the rows to learn from and the rows to predict. Few dates make fewer folds."""
     if recipe.split == "time order":
-        dates = next((column.values[rows] for column in table if column.type == "date"), rows)
-        return np.asarray(rows[np.argsort(np.nan_to_num(dates, nan=-np.inf), kind="stable")])
+        rows, starts = _by_time(table, recipe, rows, originals)
+        if not len(starts):
+            raise Refusal(f"All rows have the same time {recipe.timeline}. Choose another split.")
+        even = np.cumsum([len(span) for span in np.array_split(rows, count + 1)])[:-1]
+        cuts = sorted({_nearest(starts, place) for place in even})
+        return [(np.sort(rows[:start]), rows[start:end]) for start, end in pairwise([*cuts, None])]
+    dealt = _by_target(table, recipe, rows, originals)
+    leaders = rows if originals is None else originals[rows]
+    held_out = (np.isin(leaders, dealt[k::count]) for k in range(count))
+    return [(rows[~held], rows[held]) for held in held_out]
+
+
+def _by_time(
+    table: Table, recipe: Recipe, rows: Array, originals: Array | None
+) -> tuple[Array, Array]:
+    """The rows from early to late, and the places among them at which a later time starts."""
+    if name := recipe.time_column:
+        if not can_order(table[name]):
+            raise Refusal(f"“{name}” holds neither dates nor numbers, so it gives no time order.")
+        times = np.nan_to_num(table[name].values[rows], nan=-np.inf)
+    else:
+        times = rows if originals is None else originals[rows]
+    order = np.argsort(times, kind="stable")
+    return rows[order], np.flatnonzero(times[order[1:]] > times[order[:-1]]) + 1
+
+
+def _nearest(places: Array, wanted: int) -> int:
+    return int(places[np.abs(places - wanted).argmin()])
+
+
+def _by_target(table: Table, recipe: Recipe, rows: Array, originals: Array | None) -> Array:
+    """Without copies, and grouped by target, so that evenly spaced rows are a fair sample."""
+    if originals is not None:
+        rows = rows[originals[rows] == rows]
     rows = np.random.default_rng(recipe.split_seed).permutation(rows)
     strata = table[recipe.targets[0]].values[rows]
     if recipe.task == "regression" and len(rows):
@@ -59,6 +104,7 @@ def lined_up(table: Table, recipe: Recipe, rows: Array) -> Array:
     return np.asarray(rows[np.argsort(strata, kind="stable")])
 
 
-def _train_on_every_class(parts: Array, classes: Array) -> None:
-    for lost in np.setdiff1d(classes[parts != Part.UNUSED], classes[parts == Part.TRAIN]):
-        parts[np.flatnonzero((classes == lost) & (parts != Part.UNUSED))[0]] = Part.TRAIN
+def _train_on_every_class(parts: Array, classes: Array, rows: Array) -> None:
+    classes = classes[rows]
+    for lost in np.setdiff1d(classes, classes[parts[rows] == Part.TRAIN]):
+        parts[rows[classes == lost][0]] = Part.TRAIN

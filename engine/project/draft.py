@@ -12,7 +12,7 @@ from ..data.readers import Reading, ReadOptions, read_cells
 from ..data.recipe import Order, Recipe, TaskName
 from ..data.survey import Finding, Role, propose_target, survey
 from ..data.table import Column, ColumnType, Table
-from .proposal import recipe_from, task_for
+from .proposal import recipe_from, task_for, with_usable_order
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,7 +126,7 @@ class Draft:
         return Dataset.of(origin, self.table, self.recipe, progress)
 
     def _with_inputs(self, findings: tuple[Finding, ...], **changes: object) -> "Draft":
-        recipe = structs.replace(self.recipe, **changes)
+        recipe = with_usable_order(structs.replace(self.recipe, **changes), self.table)
         roles = {finding.name: finding.role for finding in findings}
         roles |= {formula.name: "input" for formula in recipe.formulas}
         roles |= {name: role for name, role in self.chosen if name in roles and role != "target"}
@@ -137,7 +137,7 @@ class Draft:
 
 
 def _split_of(recipe: Recipe) -> dict[str, object]:
-    return {"validation": recipe.validation, "test": recipe.test, "split": recipe.split}
+    return {name: getattr(recipe, name) for name in ("validation", "test", "split", "time_column")}
 
 
 def retyped(reading: Reading, options: ReadOptions) -> Reading:

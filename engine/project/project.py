@@ -56,9 +56,7 @@ class Project:
 @lru_cache(maxsize=1)
 def _task(data: Dataset, readout: Readout, precision: str) -> Task:
     truth = readout.truth(data.table)
-    importance = (
-        _class_weights(truth[0], data) if data.recipe.balance and readout.classifies else None
-    )
+    importance = class_weights(data, truth)
 
     def examples(part: Part) -> Examples:
         rows = data.rows(part)
@@ -71,9 +69,11 @@ def _task(data: Dataset, readout: Readout, precision: str) -> Task:
     return Task(examples(Part.TRAIN), examples(Part.VALIDATION), readout.score)
 
 
-def _class_weights(classes: Array, data: Dataset) -> Array:
-    """For each row, a weight that gives every class the same total in training."""
-    classes = np.nan_to_num(classes).astype(np.intp)
+def class_weights(data: Dataset, truth: Array) -> Array | None:
+    """For each row, a weight that gives every class the same total in training, if asked for."""
+    if not data.recipe.balance or data.recipe.task != "classification":
+        return None
+    classes = np.nan_to_num(truth[0]).astype(np.intp)
     counts = np.bincount(classes[data.rows(Part.TRAIN)], minlength=classes.max(initial=0) + 1)
     share = counts.sum() / max(1, np.count_nonzero(counts))
     return np.asarray((share / np.maximum(counts, 1))[classes])

@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from ..basics import Refusal, listed
 from ..data.dataset import Dataset
 from ..data.recipe import Recipe, TaskName
 from ..data.survey import Finding, propose_target, propose_task, survey
 from ..data.table import Table
+from ..data.timing import can_order, followed_time
 from ..kinds import changed
 from ..layers.dense import Dense
 from ..network.edits import chain, numbered
@@ -36,14 +35,30 @@ def recipe_from(
     table: Table, targets: Sequence[str], findings: Sequence[Finding], task: TaskName | None = None
 ) -> Recipe:
     task, tested = task or task_for(table, targets), table.rows >= FEWEST_ROWS_FOR_A_TEST
-    return Recipe(
+    recipe = Recipe(
         tuple(each.name for each in findings if each.role == "input"),
         tuple(targets),
         task,
         validation=0.1 if tested or _too_few_to_stop_by(table, task) else 0.2,
         test=0.1 if tested else 0.0,
-        split="time order" if _is_time_series(table) else "random",
     )
+    return _with_proposed_order(recipe, table)
+
+
+def with_usable_order(recipe: Recipe, table: Table) -> Recipe:
+    """Proposes anew if the time column has gone, holds no times any more, or is now a target."""
+    name = recipe.time_column
+    if not name or (name in table and can_order(table[name]) and name not in recipe.targets):
+        return recipe
+    return _with_proposed_order(recipe, table)
+
+
+def _with_proposed_order(recipe: Recipe, table: Table) -> Recipe:
+    if followed := followed_time(table, recipe.targets):
+        return changed(recipe, split="time order", time_column=followed)
+    # For a user who asks for time order all the same.
+    dates = (c.name for c in table if c.type == "date" and c.name in recipe.inputs)
+    return changed(recipe, split="random", time_column=next(dates, ""))
 
 
 def _too_few_to_stop_by(table: Table, task: TaskName) -> bool:
@@ -60,13 +75,6 @@ def task_for(table: Table, targets: Sequence[str]) -> TaskName:
     raise Refusal(
         f"The targets {listed(tuple(targets))} mix classes and numbers. Train a model for each."
     )
-
-
-def _is_time_series(table: Table) -> bool:
-    """Whether the rows stand in the order of the first date column, rising or falling."""
-    dates = next((column.values for column in table if column.type == "date"), np.zeros(0))
-    steps = np.diff(dates[~np.isnan(dates)])
-    return bool(steps.any() and ((steps >= 0).all() or (steps <= 0).all()))
 
 
 def hidden_layers(sizes: Sequence[int], activation: Activation) -> list[Dense]:

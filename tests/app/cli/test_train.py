@@ -180,3 +180,28 @@ def test_out_never_costs_a_file(cli, refused, monkeypatch):
 )
 def test_bad_options_are_named(options, cause, refused):
     assert cause in refused(f"{IRIS} --out m.nloom {options}")
+
+
+def test_formulas_class_weights_and_the_time_column_reach_the_recipe(cli, refused):
+    options = "--class-weights --time-column SepalWidth --keep-rows --out m.nloom --formula"
+    assert cli(f"{IRIS} {options}", "area = petallength * petalwidth").status == 0
+    recipe = load("m.nloom").project.data.recipe
+    assert (recipe.balance, recipe.split, recipe.time_column) == (True, "time order", "sepalwidth")
+    assert (recipe.inputs[-1], recipe.formulas[0].text) == ("area", "petallength * petalwidth")
+    assert (
+        cli("train m.nloom --no-class-weights --split row-order --no-assess --out m.nloom").status
+        == 0
+    )
+    recipe = load("m.nloom").project.data.recipe
+    assert (recipe.balance, recipe.split, recipe.time_column) == (False, "time order", "")
+    assert "“f” uses it: remove" in refused(f"{IRIS} --target petalwidth --formula f=petalwidth*2")
+    assert "needs classes" in refused("train --data cpu.arff --class-weights")
+    assert "neither dates nor numbers" in refused(f"{IRIS} --time-column class")
+    assert "leave out --split" in refused(f"{IRIS} --time-column 1 --split random")
+
+
+def test_the_json_names_the_positive_class(cli, write):
+    write("de.csv", "x,y", *(f"{i % 7}.5,{('ja', 'nein')[i % 2]}" for i in range(40)))
+    found = cli("train --data de.csv --target y --epochs 1 --json").json["assessment"]
+    assert found["positive"] == found["targets"][0]["positive"] == "ja"
+    assert found["recall"] == found["targets"][0]["per_class"]["recall"][0]

@@ -4,11 +4,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
-from neuroloom.app import file_commands
 from neuroloom.app.canvas import commands
+from neuroloom.app.commands import files
 from neuroloom.app.controls.tables import TableView
 from neuroloom.app.panels import views
+from neuroloom.app.panels.data import RecipeForm
 from neuroloom.app.results.scores import Scores, best_assessment
+from neuroloom.engine.basics import unwatched
 
 
 @pytest.fixture
@@ -31,7 +33,29 @@ def test_a_cell_of_the_matrix_lists_its_rows(desk):
     outputs = model.predict(model.project.data.table)
     for line in range(listed.rowCount()):
         number = int(listed.headerData(line, Qt.Orientation.Vertical))
-        assert (listed.cell(line, 3), outputs[number - 1]) == ("yes", "no")
+        assert (listed.cell(line, 4), outputs[number - 1]) == ("yes", "no")
+        chance = model.predict_proba(model.project.data.table)[number - 1, 1]
+        assert listed.cell(line, 0) == f"{chance:.1%}"
+
+
+def test_the_chosen_class_rules_the_threshold_and_is_remembered(desk, qtbot):
+    scores, before = desk.views.scores, counts(desk)
+    qtbot.keyClick(scores.classes.positive, Qt.Key.Key_Up)
+    qtbot.keyClick(scores.classes.slider, Qt.Key.Key_Home)
+    assert counts(desk) == [[sum(line), 0] for line in before]
+    old = desk.views.results.answer
+    commands.resize(desk.document, [desk.document.project.network.hidden[0].id], 1)
+    desk.answer(desk.views.results, lambda answer: answer is not old)
+    assert scores.classes.positive.currentText() == "no"
+
+
+def test_the_split_control_names_the_time_column(desk_for, trained, qtbot):
+    desk = desk_for(trained("price"), "Results")
+    form = desk.window.findChild(RecipeForm)
+    assert not form.editor("balance").isVisible()
+    qtbot.keyClick(form.editor("split"), Qt.Key.Key_Down)
+    assert form.editor("split").currentText() == "by when"
+    assert "the latest by “when”" in best_assessment(desk.document.model, unwatched).source
 
 
 def test_the_threshold_moves_the_matrix_and_not_the_headline(desk, qtbot):
@@ -86,7 +110,7 @@ def test_a_model_without_rows_is_scored_on_a_file(desk_for, trained, monkeypatch
     qtbot.waitUntil(lambda: "Score on a file" in desk.views.results.message.text())
     path = tmp_path / "new.csv"
     path.write_text("<b>x</b>,when,kind,sold\n3,2020-01-05,plain,yes\n-3,2020-02-05,fancy,no\n")
-    monkeypatch.setattr(file_commands, "file_to_open", lambda *_: path)
+    monkeypatch.setattr(files, "file_to_open", lambda *_: path)
     desk.window.commands["score-file"].trigger()
     [scores] = set(desk.window.findChildren(Scores)) - {desk.views.scores}
     assert scores.headline.text() == "Accuracy 100.0%"

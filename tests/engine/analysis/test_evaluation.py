@@ -3,9 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.metrics import r2_score, recall_score
 
 from neuroloom.engine import Model, Refusal, load
 from neuroloom.engine.analysis.evaluation import assess, assess_table
+from neuroloom.engine.analysis.positive import usual_positive
 from neuroloom.engine.data.dataset import Dataset, Origin
 from neuroloom.engine.data.splits import Part
 from neuroloom.engine.data.table import Column, Table
@@ -135,3 +137,54 @@ def test_another_table_with_gaps_and_a_new_class():
     assert list(assess_table(model.without_rows(), table).contenders) == ["network", "baseline"]
     with pytest.raises(Refusal, match="target “class”"):
         assess_table(model, Table(table.columns[:-1]))
+
+
+def test_a_trend_between_the_folds_does_not_count_as_explained():
+    years = np.arange(120.0)
+    sales = years + 8 * np.random.default_rng(0).normal(size=120)
+    table = Table((Column("year", "number", years), Column("y", "number", sales)))
+    found = assess(trained(table, "y"))
+    assert "by “year”" in found.source and "mean over the folds" in found.source
+    for who in found.contenders:
+        each = map(r2_score, found.truth[0].reshape(5, 20), found.answers(who).reshape(5, 20))
+        assert found.overall(who)["r2"] == pytest.approx(np.mean(list(each)))
+    assert found.overall("linear")["r2"] < 0.5 < r2_score(found.truth[0], found.answers("linear"))
+
+
+@pytest.mark.parametrize(
+    ("classes", "counts", "positive"),
+    [
+        (("fraud", "ok"), (10, 290), "fraud"),
+        (("no", "yes"), (20, 180), "no"),
+        (("Ja", "Nein"), (55, 45), "Ja"),
+        (("no", "yes"), (1, 3), "yes"),
+        (("cat", "dog"), (45, 55), "dog"),
+    ],
+)
+def test_the_positive_class_is_the_one_that_is_looked_for(classes, counts, positive):
+    assert classes[usual_positive(classes, np.repeat([0, 1], counts))] == positive
+
+
+def frauds():
+    table = noise(1000, 2)
+    honest = table["x0"].values + np.random.default_rng(1).normal(0, 3, 1000) < 5
+    return table.with_columns(Column("y", "category", honest * 1.0, ("fraud", "ok")))
+
+
+def test_a_network_that_finds_no_fraud_is_not_flattered():
+    found = assess(trained(frauds(), "y", {"test": 0.3}, epochs=20))
+    assert found.metrics()["recall"] == 0 and "no better than" in found.notes[-1]
+    assert found.metrics(threshold=0)["recall"] == 1
+    assert found.with_positive(0, 1).metrics()["recall"] == 1
+
+
+def test_class_weights_reach_the_linear_rival():
+    model = trained(frauds(), "y", {"test": 0.3, "balance": True})
+    found, data = assess(model), model.project.data
+    x, y = data.preparation.inputs(data.table)[:, :-1], data.table["y"].values
+    test = data.parts == Part.TEST
+    peer = LogisticRegression(C=2, class_weight="balanced").fit(x[~test], y[~test])
+    wanted = peer.predict_proba(x[test]).T
+    assert found.contenders["linear"].probabilities[0] == pytest.approx(wanted, abs=0.02)
+    recall = recall_score(y[test], found.answers("linear"), pos_label=0)
+    assert found.metrics("linear")["recall"] == recall > 0.3

@@ -4,7 +4,7 @@ from numpy.testing import assert_array_equal
 from support.training import dataset, table
 
 from neuroloom.engine.basics import Refusal
-from neuroloom.engine.data.splits import Part
+from neuroloom.engine.data.splits import Part, folds
 from neuroloom.engine.data.table import Column
 
 SORTED = table(x=range(30), y=list("a" * 10 + "b" * 10 + "c" * 10))
@@ -44,7 +44,9 @@ def test_a_time_series_holds_out_its_latest_rows():
     days = np.random.default_rng(0).permutation(20).astype(float)
     shares = {"split": "time order", "validation": 0.2, "test": 0.1}
     expected = [Part.TRAIN] * 14 + [Part.VALIDATION] * 4 + [Part.TEST] * 2
-    dated = dataset(table(when=Column("when", "date", days), y=range(20)), **shares)
+    dated = dataset(
+        table(when=Column("when", "date", days), y=range(20)), time_column="when", **shares
+    )
     assert dated.parts[days.argsort()].tolist() == expected
     assert dataset(table(x=days, y=range(20)), **shares).parts.tolist() == expected
 
@@ -66,3 +68,14 @@ def test_some_rows_must_be_left_to_train_on():
     assert dataset(table(x=range(10), y=range(10)), validation=0.45, test=0.45).count(Part.TRAIN)
     with pytest.raises(Refusal, match="at most 90%"):
         dataset(SORTED, validation=0.5, test=0.5)
+
+
+def test_rows_of_one_date_stay_on_one_side():
+    days = np.tile(np.arange(11.0), 7)
+    rows = table(when=Column("when", "date", days), y=range(77))
+    data = dataset(rows, split="time order", time_column="when", test=0.15)
+    assert data.parts.tolist() == ([Part.TRAIN] * 7 + [Part.VALIDATION] * 2 + [Part.TEST] * 2) * 7
+    turns = folds(rows, data.recipe, None, np.arange(77), 5)
+    assert len(turns) == 5 and all(days[known].max() < days[new].min() for known, new in turns)
+    with pytest.raises(Refusal, match="same time by “when”"):
+        folds(rows, data.recipe, None, np.flatnonzero(days == 0), 5)

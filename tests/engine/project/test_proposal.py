@@ -3,7 +3,9 @@ import pytest
 
 from neuroloom.engine import Model, Refusal, load
 from neuroloom.engine.data.dataset import Dataset, Origin
+from neuroloom.engine.data.readers import Reading
 from neuroloom.engine.data.table import Column, Table
+from neuroloom.engine.project.draft import Draft
 from neuroloom.engine.project.examples import BUNDLED, EXAMPLES
 from neuroloom.engine.project.proposal import propose, propose_recipe, spss_layers
 
@@ -58,3 +60,32 @@ def test_every_example_learns(name):
     trainer.advance(250 * trainer.batches_an_epoch)
     scores = Model(model.project, trainer.snapshot()).scores()
     assert scores["train"][model.project.readout.score_name] > 0.9
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "values", "followed"),
+    [
+        ("visit", "date", range(60, 0, -1), True),
+        ("visit", "date", [*range(20)] * 3, True),
+        ("Year", "number", range(1900, 1960), True),
+        ("month", "number", [*range(12)] * 5, False),
+        ("size", "number", range(60), False),
+        ("visit", "date", [1] * 30 + [2] * 30, False),
+    ],
+)
+def test_time_order_goes_by_the_column_that_the_rows_follow(name, kind, values, followed):
+    random = np.random.default_rng(0)
+    born = Column("born", "date", random.permutation(60) * 1.0)
+    table = table_of(y=random.normal(size=60))
+    recipe = propose_recipe(
+        table.with_columns(born, Column(name, kind, np.array(values, float))), ["y"]
+    )
+    assert (recipe.split, recipe.time_column) == (
+        ("time order", name) if followed else ("random", "born")
+    )
+
+
+def test_a_time_column_that_becomes_the_target_no_longer_splits():
+    draft = Draft.of("", Reading(table_of(year=range(1900, 1960), y=np.sin(range(60)))))
+    recipe = draft.with_targets(["year"]).recipe
+    assert (draft.recipe.time_column, recipe.split, recipe.time_column) == ("year", "random", "")
