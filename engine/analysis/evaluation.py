@@ -7,6 +7,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from ..basics import Array, Progress, Refusal, counted, listed, unwatched
+from ..data.copies import SAMPLE_ROWS, share_found
 from ..data.dataset import Dataset
 from ..data.features import UNKNOWN
 from ..data.preparation import ClassTarget, Target
@@ -131,6 +132,8 @@ def assess_table(model: Model, table: Table, progress: Progress = unwatched) -> 
     contenders: Contenders
     if data.count(Part.TRAIN):
         contenders = _contenders(model, scored, progress)
+        if _holds_training_rows(scored, data):
+            notes.append("The table holds the rows that were trained on, so the score flatters.")
     else:
         baseline = _baseline(readout, truth, len(rows))
         contenders = {"network": model.predictions(scored), "baseline": baseline}
@@ -141,6 +144,14 @@ def assess_table(model: Model, table: Table, progress: Progress = unwatched) -> 
     source = f"On {counted(len(rows), 'row')} of the given table."
     found = Assessment(readout, rows, truth, contenders, "table", source, tuple(notes))
     return _with_verdict(found, data)
+
+
+def _holds_training_rows(table: Table, data: Dataset) -> bool:
+    def as_read(rows: Table) -> Table:
+        return Table(tuple(each.column(each.values(rows)) for each in data.preparation.sources))
+
+    trained = data.table.take(data.rows(Part.TRAIN)[:SAMPLE_ROWS])
+    return share_found(as_read(trained), as_read(table)) > 0.95
 
 
 def _with_verdict(found: Assessment, data: Dataset) -> Assessment:

@@ -23,6 +23,11 @@ def originals(table: Table, recipe: Recipe) -> Array | None:
     return _originals(table, tuple(sorted(inputs)), recipe.targets)
 
 
+def share_found(sought: Table, table: Table) -> float:
+    """The share of one table's rows that another, with the same columns, has too."""
+    return float(np.isin(_keys(sought, sought.names), _keys(table, sought.names)).mean())
+
+
 # The split, its note and the folds all ask, and must not search a million rows again.
 @lru_cache(maxsize=2)
 def _originals(table: Table, inputs: tuple[str, ...], targets: tuple[str, ...]) -> Array | None:

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from ..basics import Refusal, listed
 from ..data.dataset import Dataset
 from ..data.recipe import Recipe, TaskName
+from ..data.splits import FEWEST_ROWS_TO_SPLIT
 from ..data.survey import Finding, propose_target, propose_task, survey
 from ..data.table import Table
 from ..data.timing import can_order, followed_time
 from ..kinds import changed
 from ..layers.dense import Dense
 from ..network.edits import chain, numbered
-from ..ops.activations import Activation, Relu, Sigmoid
+from ..ops.activations import Activation, Relu, Sigmoid, Tanh
 from ..training.penalties import L2, NoPenalty
 from ..training.settings import Settings
 from .edits import usual_output, with_data, with_network, with_settings
@@ -81,7 +82,14 @@ def hidden_layers(sizes: Sequence[int], activation: Activation) -> list[Dense]:
     return [Dense(units=numbered(size), activation=activation) for size in sizes]
 
 
+def _lists_its_cases(data: Dataset) -> bool:
+    """As a truth table does. It is to be learned by heart, by few enough units to watch."""
+    return data.recipe.task == "classification" and data.table.rows < FEWEST_ROWS_TO_SPLIT
+
+
 def proposed_layers(data: Dataset) -> list[Dense]:
+    if _lists_its_cases(data):
+        return hidden_layers([8], Tanh())
     if _too_few_to_stop_by(data.table, data.recipe.task):
         return hidden_layers([64, 32], Relu())
     return hidden_layers([100] if data.table.rows < MANY_ROWS else [128, 64], Relu())
@@ -97,7 +105,9 @@ def spss_layers(data: Dataset) -> list[Dense]:
 def proposed_settings(data: Dataset, linear: bool = False) -> Settings:
     """A `linear` model has no hidden layer. It needs no penalty, and takes larger steps."""
     rows = data.table.rows
-    if _too_few_to_stop_by(data.table, data.recipe.task):
+    if _lists_its_cases(data):
+        settings = Settings(0.03, batch_size=0, epochs=500, patience=50)
+    elif _too_few_to_stop_by(data.table, data.recipe.task):
         settings = Settings(0.002, batch_size=32, penalty=_penalty(4 / rows, 0.04), epochs=200)
     elif rows < MANY_ROWS:
         rate, penalty = 0.003 if rows < FEW_ROWS else 0.001, _penalty(1 / rows, 0.005)

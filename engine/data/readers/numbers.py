@@ -26,7 +26,7 @@ _UNIT = (
 )
 _WRITTEN = re.compile(
     rf"(?P<sign>[-+]?) ?(?P<before>{_CURRENCY})? ?(?P<inner_sign>-?)"
-    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?:[eE](?P<exponent>[-+]?[0-9]{1,4}))?"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?[.,]?)(?:[eE](?P<exponent>[-+]?[0-9]{1,20}))?"
     rf" ?(?P<after>{_CURRENCY}|{_UNIT})?"
 )
 _DIGITS: dict[DecimalMark, re.Pattern[str]] = {

@@ -188,3 +188,11 @@ def test_class_weights_reach_the_linear_rival():
     assert found.contenders["linear"].probabilities[0] == pytest.approx(wanted, abs=0.02)
     recall = recall_score(y[test], found.answers("linear"), pos_label=0)
     assert found.metrics("linear")["recall"] == recall > 0.3
+
+
+def test_a_score_on_the_training_rows_says_so():
+    model = load("example:iris").trained()
+    data = model.project.data
+    assert "flatters" in " ".join(assess_table(model, data.table).notes)
+    held_out = data.table.take(data.rows(Part.VALIDATION))
+    assert "flatters" not in " ".join(assess_table(model, held_out).notes)

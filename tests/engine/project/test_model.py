@@ -8,10 +8,11 @@ import pytest
 from neuroloom import resources
 from neuroloom.engine import Model, Refusal, load
 from neuroloom.engine.data.readers import read_frame
+from neuroloom.engine.ops.activations import Relu
 from neuroloom.engine.project import model as module
 from neuroloom.engine.project.draft import Draft
 from neuroloom.engine.project.edits import with_settings
-from neuroloom.engine.project.proposal import propose
+from neuroloom.engine.project.proposal import hidden_layers, propose
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +84,7 @@ def test_predicting_imports_no_qt():
 
 def untrained(classes):
     frame = pd.DataFrame({"x": [0.001, 0.002, 0.004, 0.003], "label": classes * 2})
-    project = propose(Draft.of("Test", read_frame(frame)).dataset())
+    project = propose(Draft.of("Test", read_frame(frame)).dataset(), hidden_layers([100], Relu()))
     return Model(project, project.fresh_run())
 
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from neuroloom.engine.data.readers import Ambiguous, ReadOptions, label_key, read_cells
@@ -202,6 +202,7 @@ NUMBER_PARTS = [*"-+$€%., ", "0", "7", "12", "345", ",678", ".901", "e3", "NA"
     st.lists(st.lists(st.sampled_from(NUMBER_PARTS), max_size=5).map("".join), max_size=20),
     st.sampled_from(".,"),
 )
+@example(["0,", "7,e3"], ",")
 def test_numbers_read_in_bulk_are_those_read_one_by_one(cells, decimal):
     cells = ["1", *cells, "1"]
     column, _ = column_of(*cells, types={"v": "number"}, decimal=decimal)
