@@ -42,8 +42,9 @@ class NoticeBanner(QFrame):
         self.setProperty("problem", notice.problem)
         self.style().polish(self)
         self._timer.stop()
-        if not notice.remedy:
-            self._timer.start(4000 + MILLISECONDS_A_LETTER * len(notice.text))
+        if not (notice.problem and notice.remedy):
+            to_decide = 15_000 if notice.remedy else 4000
+            self._timer.start(to_decide + MILLISECONDS_A_LETTER * len(notice.text))
         self._place()
         self.show()
         self.raise_()
