@@ -5,7 +5,6 @@ from contextlib import suppress
 
 import msgspec
 from msgspec.structs import replace
-from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from ...engine.basics import Refusal
@@ -15,7 +14,8 @@ from ...engine.network.edits import Point
 from ...engine.network.graph import Ends, Link, Mask, Network, Wire
 from ..document import Document, Selection
 
-MIME_TYPE = "application/x-neuroloom-layers"
+# Layers are copied as text: a QMimeData from Python can crash Qt if it outlives the interpreter.
+CLIPBOARD_MARK = "Neuroloom layers: "
 
 
 def select_all(document: Document) -> None:
@@ -44,9 +44,7 @@ def copy(document: Document) -> bool:
     except Refusal as refusal:
         document.refuse(refusal)
         return False
-    content = QMimeData()
-    content.setData(MIME_TYPE, msgspec.json.encode(piece))
-    QGuiApplication.clipboard().setMimeData(content)
+    QGuiApplication.clipboard().setText(CLIPBOARD_MARK + msgspec.json.encode(piece).decode())
     return True
 
 
@@ -196,10 +194,10 @@ def _editable(document: Document) -> list[int]:
 
 
 def _on_clipboard() -> Network:
-    content = QGuiApplication.clipboard().mimeData()
-    if content and content.hasFormat(MIME_TYPE):
+    text = QGuiApplication.clipboard().text()
+    if text.startswith(CLIPBOARD_MARK):
         with suppress(ValueError, msgspec.DecodeError, KeyError):
-            piece = msgspec.json.decode(content.data(MIME_TYPE).data(), type=Network)
+            piece = msgspec.json.decode(text.removeprefix(CLIPBOARD_MARK), type=Network)
             if _is_whole(piece):
                 return piece
     raise Refusal("The clipboard holds no layers. Select one and copy it first.")

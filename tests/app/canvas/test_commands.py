@@ -1,5 +1,4 @@
 import pytest
-from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from neuroloom.app.canvas import commands
@@ -79,9 +78,7 @@ def test_a_cut_layer_comes_back(document):
     ],
 )
 def test_junk_on_the_clipboard_is_refused(document, clipboard, notices, junk):
-    content = QMimeData()
-    content.setData(commands.MIME_TYPE, junk.encode())
-    clipboard.setMimeData(content)
+    clipboard.setText(commands.CLIPBOARD_MARK + junk.decode(errors="replace"))
     commands.paste(document)
     assert len(notices) == 1
     assert not document.undo_stack.count()
