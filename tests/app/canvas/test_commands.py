@@ -78,7 +78,7 @@ def test_a_cut_layer_comes_back(document):
     ],
 )
 def test_junk_on_the_clipboard_is_refused(document, clipboard, notices, junk):
-    clipboard.setText(commands.CLIPBOARD_MARK + junk.decode(errors="replace"))
+    clipboard.setText(commands.CLIPBOARD_MARK + junk)
     commands.paste(document)
     assert len(notices) == 1
     assert not document.undo_stack.count()
