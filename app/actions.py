@@ -229,8 +229,14 @@ def _view(parts: Parts) -> Menu:
             enabled=lambda: parts.views.judges,
         )
 
+    weights = [
+        Action(f"weights-{index}", each.text(), partial(parts.views.weights.show_tab, index))
+        for index, each in enumerate(parts.views.weights.tabs.buttons)
+    ]
     return "&View", [
         *map(tab, range(len(TABS))),
+        None,
+        ("&Weights", [*weights]),
         None,
         Action("zoom-in", "Zoom &in", canvas.zoom_in, ("Ctrl++", "Ctrl+=")),
         Action("zoom-out", "Zoom &out", canvas.zoom_out, ("Ctrl+-",)),

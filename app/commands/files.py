@@ -78,7 +78,7 @@ class FileCommands:
                     "That is the project's file, which would lose its rows. Use another name."
                 )
             model = self._document.model.without_rows()
-            wait_for(self._window, self._runner, "Saving…", lambda _: model.save(path))
+            wait_for(self._window, self._runner, "Saving…", partial(model.save, path))
             self._say(f"Saved the model to {path.name}. It holds none of the rows.")
 
     def export_weights(self) -> None:
@@ -86,7 +86,7 @@ class FileCommands:
             kinds = {each.description: each.suffix for each in FORMATS}
             path = self._destination("Export weights", " weights", kinds)
             model = self._document.model
-            wait_for(self._window, self._runner, "Exporting…", lambda _: export(model, path))
+            wait_for(self._window, self._runner, "Exporting…", partial(export, model, path, None))
             self._say(f"Exported the weights to {path.name}.")
 
     def predict(self) -> None:
@@ -132,7 +132,7 @@ class FileCommands:
                 "Save the project", "", {"Neuroloom project": SUFFIX}
             )
             model = self._document.model
-            wait_for(self._window, self._runner, "Saving…", lambda _: model.save(target))
+            wait_for(self._window, self._runner, "Saving…", partial(model.save, target))
             self._document.mark_saved(model, target)
             return True
         return False

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO
 
-from ..basics import Refusal, listed
+from ..basics import Progress, Refusal, listed, unwatched
 from ..files import replacing
 from ..project.model import Model
 from . import to_csv, to_json, to_npz, to_safetensors
@@ -30,7 +30,12 @@ FORMATS = (
 )
 
 
-def export(model: Model, path: str | PathLike[str], format: str | None = None) -> Format:
+def export(
+    model: Model,
+    path: str | PathLike[str],
+    format: str | None = None,
+    progress: Progress = unwatched,
+) -> Format:
     """Without the name of a format, the suffix decides. Gives the format that was written."""
     path = Path(path)
     chosen = _format(path, format)
@@ -38,6 +43,7 @@ def export(model: Model, path: str | PathLike[str], format: str | None = None) -
     description = describe(model)
     with replacing(path) as file:
         chosen.write(description, file)
+        progress(1)  # The last moment to cancel, before the old file is replaced.
     return chosen
 
 

@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeAlias
 import msgspec
 import numpy as np
 
-from ..basics import Array, Refusal
+from ..basics import Array, Progress, Refusal, unwatched
 from ..data.dataset import Dataset, Origin
 from ..data.preparation import Preparation
 from ..data.recipe import Recipe
@@ -61,11 +61,12 @@ class _Document(Value, frozen=True):
     run: _Progress
 
 
-def write(path: Path, project: Project, run: Run) -> None:
+def write(path: Path, project: Project, run: Run, progress: Progress = unwatched) -> None:
     document = msgspec.json.encode(_document(project, run), order="deterministic")
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(DOCUMENT, msgspec.json.format(document, indent=1))
-        for name, array in _arrays(project.data, run):
+        for done, (name, array) in enumerate(members := list(_arrays(project.data, run))):
+            progress(done / len(members))
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
         _check_total(archive, path)

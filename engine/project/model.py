@@ -137,8 +137,8 @@ class Model:
         """To hand on: it predicts as before, and holds nothing of any single row."""
         return Model(replace(self.project, data=self.project.data.without_rows()), self.run)
 
-    def save(self, path: str | PathLike[str]) -> None:
-        file.write(Path(path), self.project, self.run)
+    def save(self, path: str | PathLike[str], progress: Progress = unwatched) -> None:
+        file.write(Path(path), self.project, self.run, progress)
 
 
 def load(source: str | PathLike[str]) -> Model:

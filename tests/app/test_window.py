@@ -174,3 +174,8 @@ def test_the_loss_is_shown_as_it_is_computed(user):
     user.choose(form.editor("penalty"), "L2")
     shown = " ".join(label.text() for label in user.window.inspector.findChildren(QLabel))
     assert "on 2 · output − 1" in shown and "0.001 · ½ Σ w²" in shown
+
+
+def test_the_menu_chooses_the_view_of_the_weights(user):
+    user.window.commands["weights-2"].trigger()
+    assert user.window.parts.views.weights.tabs.index == 2

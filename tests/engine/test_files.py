@@ -3,7 +3,9 @@ import os
 
 import pytest
 
+from neuroloom.engine import load
 from neuroloom.engine.basics import Refusal
+from neuroloom.engine.export import export
 from neuroloom.engine.files import replacing
 
 
@@ -46,3 +48,16 @@ def test_links_and_permissions_survive(path):
         file.write(b"new")
     assert link.is_symlink() and path.read_bytes() == b"new"
     assert path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize("name", ["old.nloom", "old.npz"])
+def test_a_cancelled_save_or_export_leaves_the_old_file(tmp_path, name):
+    def cancel(share):
+        if share > 0.5:
+            raise KeyboardInterrupt
+
+    (path := tmp_path / name).write_text("old")
+    model = load("example:circle")
+    with pytest.raises(KeyboardInterrupt):
+        model.save(path, cancel) if name.endswith("nloom") else export(model, path, None, cancel)
+    assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
