@@ -1,8 +1,9 @@
 """The open project, its undo stack, and the one signal that all views follow."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Flag, auto
+from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
@@ -12,7 +13,8 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from ..engine.analysis.maps import Maps
 from ..engine.analysis.plane import Viewpoint
 from ..engine.basics import Refusal
-from ..engine.network.graph import Ends, Network
+from ..engine.network.graph import Ends, Network, Neuron, Place
+from ..engine.network.weights import value_at
 from ..engine.project import edits
 from ..engine.project.model import Model
 from ..engine.project.project import Project
@@ -30,6 +32,7 @@ class Change(Flag):
     HOVER = auto()
     VIEWPOINT = auto()
     EXAMPLE = auto()
+    SPOTLIGHT = auto()
     THEME = auto()
     SAVED = auto()
 
@@ -38,6 +41,36 @@ class Change(Flag):
 class Selection:
     layers: frozenset[int] = frozenset()
     links: frozenset[Ends] = frozenset()
+    # One of the only layer's units, or one of the only link's wires, may be singled out.
+    neuron: Neuron | None = None
+    wire: Place | None = None
+
+    @classmethod
+    def of_neuron(cls, neuron: Neuron) -> "Selection":
+        return cls(layers=frozenset({neuron.layer}), neuron=neuron)
+
+    @classmethod
+    def of_wire(cls, wire: Place) -> "Selection":
+        return cls(links=frozenset({wire.ends}), wire=wire)
+
+    def within(self, network: Network) -> "Selection":
+        return Selection(
+            self.layers & {layer.id for layer in network.layers},
+            self.links & {link.ends for link in network.links},
+            self.neuron if self.neuron and network.holds(self.neuron) else None,
+            self.wire if self.wire and network.has(self.wire) else None,
+        )
+
+
+@dataclass(frozen=True)
+class Spotlight:
+    """What a view points at on the canvas. The rest of the network steps back meanwhile."""
+
+    neurons: frozenset[Neuron] = frozenset()
+    places: frozenset[Place] = frozenset()  # Wires and biases.
+    backward: bool = False  # Whether it is about the way from the loss to the inputs.
+    # Short texts to stand beside neurons, wires and biases, lit or not.
+    notes: Mapping[Neuron | Place, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -77,6 +110,7 @@ class Document(QObject):
         self.hovered: tuple[int, int] | None = None  # A layer's id, and a unit's position in it.
         self.viewpoint = Viewpoint()
         self.example: tuple[float, ...] | None = None  # A row whose values the canvas shows.
+        self.spotlight: Spotlight | None = None
         self._path, self.saved = path, model
         self.generation += 1
         self.undo_stack.clear()
@@ -139,8 +173,34 @@ class Document(QObject):
     def edit_settings(self, label: str, **changes: Any) -> bool:
         return self.edit(label, lambda project: edits.with_settings(project, **changes))
 
+    def set_weights(
+        self, label: str, values: Mapping[Place, float], *, gesture: object = None
+    ) -> bool:
+        """Sets weights and biases by hand, in the run under way and as the start of later ones."""
+        try:
+            after = edits.with_typed(self.project, values)
+        except Refusal as refusal:
+            self.refuse(refusal)
+            return False
+        self.undo_stack.push(_Typing(self, label, after, gesture, values))
+        return True
+
+    def adopt(self, label: str, model: Model) -> None:
+        """Puts another project and run in the place of these, as one step to undo."""
+        self.undo_stack.push(_Edit(self, label, model.project, None, True, model.run))
+
     def refuse(self, reason: Refusal | str) -> None:
         self.noticed.emit(Notice(str(reason), problem=True))
+
+    def refuse_training(self) -> None:
+        """Says what keeps the project from training, with the remedy if there is one."""
+        if not (problem := self.project.blocker):
+            return
+        remedy = None
+        if problem.remedy:
+            title, network = problem.remedy
+            remedy = title, partial(self.edit_network, title, lambda _: network)
+        self.noticed.emit(Notice(problem.text, True, remedy))
 
     def offer_undo(self, text: str) -> None:
         """For an edit that took more than the user may have expected."""
@@ -163,6 +223,11 @@ class Document(QObject):
     def show_example(self, cells: tuple[float, ...] | None) -> None:
         self.example = cells
         self.changed.emit(Change.EXAMPLE)
+
+    def point_at(self, spotlight: Spotlight | None) -> None:
+        if spotlight != self.spotlight:
+            self.spotlight = spotlight
+            self.changed.emit(Change.SPOTLIGHT)
 
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
@@ -194,11 +259,7 @@ class Document(QObject):
         if project.data is not self.project.data:
             self.example = None
         self.project, self.run = project, run
-        layers, links = project.network.layers, project.network.links
-        self.selection = Selection(
-            self.selection.layers & {layer.id for layer in layers},
-            self.selection.links & {link.ends for link in links},
-        )
+        self.selection = self.selection.within(project.network)
         self.changed.emit(change | Change.SELECTION)
 
 
@@ -211,24 +272,31 @@ class _Edit(QUndoCommand):
     """Undo and redo are the same act: swap the document's project with the other one."""
 
     def __init__(
-        self, document: Document, label: str, other: Project, gesture: object, restart: bool
+        self,
+        document: Document,
+        label: str,
+        other: Project,
+        gesture: object,
+        restart: bool,
+        other_run: Run | None = None,
     ) -> None:
         super().__init__(label)
         self._document, self._gesture, self._restart = document, gesture, restart
-        self._other = other
-        self._other_run: Run | None = None
+        self._other, self._other_run = other, other_run
         self._left: Run | None = None  # The run as this edit last left it.
 
     def redo(self) -> None:
         here, run, there = self._document.project, self._document.run, self._other
-        if self._restart or run is self._left:
-            following = self._other_run or there.fresh_run()
-        else:
-            # Training that came later is not undone: only weights that the edit took come back.
-            following = edits.run_after(run, here, there, self._other_run)
+        following = self._following(run, here, there)
         self._other_run, self._left = run, following
         self._other = here
         self._document.become(there, following)
+
+    def _following(self, run: Run, here: Project, there: Project) -> Run:
+        if self._restart or run is self._left:
+            return self._other_run or there.fresh_run()
+        # Training that came later is not undone: only weights that the edit took come back.
+        return edits.run_after(run, here, there, self._other_run)
 
     def undo(self) -> None:
         self.redo()
@@ -238,3 +306,25 @@ class _Edit(QUndoCommand):
 
     def mergeWith(self, later: QUndoCommand) -> bool:
         return isinstance(later, _Edit) and later._gesture is self._gesture
+
+
+class _Typing(_Edit):
+    """Swaps a few weights too."""
+
+    def __init__(
+        self,
+        document: Document,
+        label: str,
+        other: Project,
+        gesture: object,
+        values: Mapping[Place, float],
+    ) -> None:
+        super().__init__(document, label, other, gesture, False)
+        self._values = values
+
+    def _following(self, run: Run, here: Project, there: Project) -> Run:
+        values = self._values
+        self._values = {place: value_at(run.weights, here.network, place) for place in values}
+        if run is self._left and self._other_run:
+            return self._other_run
+        return edits.run_with(edits.run_after(run, here, there), there.network, values)

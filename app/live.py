@@ -120,12 +120,11 @@ class Live:
         return Frame(self._generation, self.obeyed, *state)
 
     def _measures(self) -> Mapping[str, float] | None:
-        if self._project.obstacle:
-            return {}
         if self.busy and not self._pace.by_batch:
             return None
         if self._measured[0] is not self._run:
-            self._measured = self._run, self._ready_trainer().measures()
+            found = self._trainer.measures() if self._trainer else self._project.measures(self._run)
+            self._measured = self._run, found
         return self._measured[1]
 
     def _ready_trainer(self) -> Trainer:

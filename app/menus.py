@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, QMenuBar
 
-from .actions import Action, Menu, menus
+from .actions import menus
+from .actions.action import Action, Menu
 from .document import Change
 from .parts import Parts
 from .text import caption, tip

@@ -11,6 +11,7 @@ from .dialogs.settings import SettingsDialog
 from .document import Document
 from .panels.views import Views
 from .runner import Runner
+from .stepper.panel import Stepper
 
 
 class Parts:
@@ -20,6 +21,7 @@ class Parts:
         self.data = DataCommands(window, document, self.runner)
         self.files = FileCommands(window, document, self.runner, self.data)
         self.canvas = Canvas(document)
+        self.stepper = Stepper(document, self.runner)
         self.views = Views(document, self.runner, self.files.predict)
 
     @cached_property

@@ -113,9 +113,8 @@ class Runner(QObject):
         self._pool.shutdown()
 
     def _can_train(self) -> bool:
-        if obstacle := self._document.project.obstacle:
-            self._document.refuse(obstacle)
-        return not obstacle
+        self._document.refuse_training()
+        return not self._document.project.obstacle
 
     def _set_playing(self, playing: bool) -> None:
         self.playing = playing

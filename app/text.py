@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 from ..engine.analysis.evaluation import Assessment
 from ..engine.basics import Refusal
 from ..engine.data.table import SECONDS_A_DAY
-from ..engine.layers.dense import Layer
 
 
 def tip(text: str) -> str:
@@ -19,11 +18,6 @@ def tip(text: str) -> str:
 def caption(text: str) -> str:
     """For a button, tab or menu entry, where Qt would take & for a shortcut mark."""
     return text.replace("&", "&&")
-
-
-def unit_title(layer: Layer, position: int) -> str:
-    """Inputs and outputs have names of their own; others are counted from 1."""
-    return layer.units[position] if layer.follows_data else f"{layer.name}, unit {position + 1:,}"
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -67,7 +61,21 @@ def typed_date(text: str) -> float:
 
 
 def typed_number(text: str, whole: bool = False) -> float:
-    """Reads a number with a decimal point or comma, and with the other one between thousands."""
+    """Reads a number with a decimal point or comma, or a fraction such as -1/3."""
+    above, slash, below = text.partition("/")
+    if slash and re.search(r"\d\s+\d", text):
+        raise Refusal(f"“{text}” can be read in two ways. Write one fraction, such as 3/2.")
+    try:
+        value = _decimal(above, whole) / (_decimal(below, whole) if slash else 1)
+    except ZeroDivisionError:
+        value = math.nan
+    if not math.isfinite(value):
+        raise Refusal(f"“{text}” is not a number.")
+    return int(value) if whole and value.is_integer() else value
+
+
+def _decimal(text: str, whole: bool) -> float:
+    """The mark that is not the decimal one may stand between thousands. NaN if it is no number."""
     plain = re.sub(r"\s", "", text).replace("−", "-")
     if whole and re.fullmatch(r"\d{1,3}([.,]\d{3})+", plain):
         plain = re.sub(r"[.,]", "", plain)
@@ -78,9 +86,6 @@ def typed_number(text: str, whole: bool = False) -> float:
             both = " or ".join(plain.replace(",", mark) for mark in ("", "."))
             raise Refusal(f"“{text}” can be read in two ways. Write {both}.")
     try:
-        value = float(plain.replace(",", "."))
+        return float(plain.replace(",", "."))
     except ValueError:
-        value = math.nan
-    if not math.isfinite(value):
-        raise Refusal(f"“{text}” is not a number.")
-    return int(value) if whole and value.is_integer() else value
+        return math.nan

@@ -12,9 +12,9 @@ from .canvas.palette import Palette
 from .controls.widgets import STRETCH, card, column, holding, label, row
 from .dialogs.messages import tell
 from .document import Change, Document
+from .inspector.panel import Inspector
 from .menus import Menus
 from .panels.data import DataPanel
-from .panels.inspector import Inspector
 from .panels.notices import NoticeBanner
 from .panels.transport import Transport
 from .parts import Parts
@@ -43,7 +43,7 @@ class Window(QMainWindow):
         parts.canvas.setAcceptDrops(False)
 
         splitter = QSplitter(handleWidth=6, childrenCollapsible=False)
-        splitter.addWidget(holding(column(canvas_card, self.inspector, spacing=6)))
+        splitter.addWidget(holding(column(canvas_card, parts.stepper, self.inspector, spacing=6)))
         splitter.addWidget(parts.views)
         splitter.setSizes([6400, 3900])
         body = row(self._side(), splitter, spacing=0)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication
 
 from ...engine.basics import Refusal
 from ...engine.layers.dense import Layer
-from ...engine.network import edits, layout
+from ...engine.network import edits, layout, neurons
 from ...engine.network.edits import Point
 from ...engine.network.graph import Ends, Link, Mask, Network, Wire
 from ..document import Document, Selection
@@ -91,7 +91,7 @@ def connect_selected(document: Document) -> None:
 
 
 def cut_wire(document: Document, ends: Ends, wire: Wire) -> None:
-    document.edit_network("Cut wire", lambda n: edits.set_wire(n, ends, wire, present=False))
+    document.edit_network("Cut wire", lambda n: neurons.set_wire(n, ends, wire, present=False))
 
 
 def restore_wires(document: Document, link: Link) -> None:
@@ -205,7 +205,6 @@ def _on_clipboard() -> Network:
 
 def _is_whole(piece: Network) -> bool:
     """Any program can write to the clipboard. A name that leads nowhere raises a KeyError."""
-    for link in edits.checked(piece).links:
-        piece.trainable(link)
+    edits.checked(piece).movable()
     distinct = all(len(set(layer.units)) == layer.size for layer in piece.layers)
     return distinct and len({layer.id for layer in piece.layers}) == len(piece.layers) > 0

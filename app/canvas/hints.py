@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ...engine.layers.dense import Layer
-from ..text import number, unit_title
+from ..text import number
 from .layer_item import summary
 from .link_item import LinkItem
 from .scene import OnLayer, OnLink, Scene, Spot
@@ -44,7 +44,7 @@ def _wire_lines(scene: Scene, item: LinkItem, wire: int) -> Iterator[str]:
         yield f"Signal {number(signal, 4)} = value {number(value, 4)} × weight {weight}"
     else:
         yield f"Weight {weight}"
-    yield f"{unit_title(item.source.layer, start)} → {unit_title(item.target.layer, end)}"
+    yield f"{item.source.layer.unit_name(start)} → {item.target.layer.unit_name(end)}"
 
 
 def _unit_lines(scene: Scene, layer: Layer, position: int) -> Iterator[str]:
@@ -55,4 +55,4 @@ def _unit_lines(scene: Scene, layer: Layer, position: int) -> Iterator[str]:
         yield f"{noun} {number(flow.outputs[layer.id][position], 4)}{meaning}"
     if layer.bias:
         yield f"Bias {number(float(scene.document.run.weights[layer.bias][position]), 4)}"
-    yield unit_title(layer, position)
+    yield layer.unit_name(position)

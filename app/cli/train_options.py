@@ -12,9 +12,8 @@ from ...engine.data.table import Table
 from ...engine.kinds import changed, kind_named, kinds
 from ...engine.ops.activations import Activation
 from ...engine.training.losses import Loss
-from ...engine.training.optimisers import Optimiser
 from ...engine.training.penalties import L1, L2, ElasticNet, NoPenalty, Penalty
-from ...engine.training.settings import Settings
+from ...engine.training.settings import Optimiser, Settings
 from .options import add_json, add_reading, add_target, columns_named, number, whole_number
 
 # "-1 to 1" would look like an option.

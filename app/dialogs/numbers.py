@@ -10,7 +10,6 @@ from ...engine.network.graph import Link
 from ...engine.project.model import Model
 from ..controls.tables import Cells, TableView
 from ..controls.widgets import label
-from ..text import unit_title
 from .messages import show_window
 
 
@@ -48,7 +47,7 @@ def _show_weights(
 
 
 def _unit_titles(layer: Layer) -> list[str]:
-    return [unit_title(layer, position) for position in range(layer.size)]
+    return [layer.unit_name(position) for position in range(layer.size)]
 
 
 def show_scaling(parent: QWidget, model: Model) -> None:

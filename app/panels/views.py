@@ -18,6 +18,7 @@ from ..results.scores import Scores, best_assessment
 from ..results.what_if import WhatIf
 from ..runner import Runner
 from ..text import headline
+from .panes import Panes
 
 TABS = ("Training", "Results", "Explain", "What if")
 
@@ -29,10 +30,11 @@ class Views(QTabWidget):
         self.boundary = BoundaryView(document)
         self.loss = LossView(document)
         self.weights = WeightsView(document)
-        live = QSplitter(Qt.Orientation.Vertical, handleWidth=6)
-        for view in (self.boundary, self.loss, self.weights):
-            live.addWidget(card(view))
-        live.setSizes([3000, 1650, 1650])
+        self.panes = Panes(document, runner, self.loss, self.weights)
+        live = QSplitter(Qt.Orientation.Vertical, handleWidth=4)
+        live.addWidget(card(self.boundary))
+        live.addWidget(self.panes)
+        live.setSizes([2900, 3500])
 
         self.scores, self.explanation = Scores(), Explanation(document, runner)
         self.results = Inquiry(
@@ -66,6 +68,10 @@ class Views(QTabWidget):
     def judges(self) -> bool:
         """Generated data is for watching, and keeps the first screen simple."""
         return self._document.project.data.origin.generation is None
+
+    def show_pane(self, title: str) -> None:
+        self.setCurrentIndex(0)
+        self.panes.bring_up(title)
 
     def _follow(self, change: Change) -> None:
         if Change.PROJECT in change:

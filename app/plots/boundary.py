@@ -8,7 +8,7 @@ from ...engine.analysis.plane import Plane, has_plane, plane_of
 from ...engine.analysis.scales import about_zero
 from ..controls.widgets import STRETCH, column
 from ..document import Change, Document
-from ..text import tip, unit_title
+from ..text import tip
 from .axis import Scale
 from .chart import Chart
 from .choosers import ViewpointChoosers
@@ -108,7 +108,7 @@ class BoundaryView(View):
         layer, response = project.network.layer(id), maps.units[id][unit]
         ramp = unit_ramp(project, layer, unit, response, theme)
         marks = [number_mark(plane, response, ramp, theme)]
-        title = unit_title(layer, unit)
+        title = layer.unit_name(unit)
         self.title.setText(f"{layer.name}: {title}" if layer.follows_data else title)
         self.legend.present(neuron_key(plane, ramp, theme), theme)
         if plane.is_line:  # The points have no place on a neuron's own axis.

@@ -8,7 +8,6 @@ from ...engine.analysis.scales import from_zero
 from .. import text
 from ..controls.widgets import STRETCH
 from ..document import Change, Document
-from ..text import unit_title
 from .axis import Scale
 from .chart import Chart
 from .controls import Chooser, Label, Tabs
@@ -116,13 +115,13 @@ class WeightsView(View):
     def _reading(self, cell: Cell) -> list[Entry]:
         weights, wiring = self.document.run.weights, cell.wiring
         source, target = wiring.layers
-        fed = unit_title(target, cell.target)
+        fed = target.unit_name(cell.target)
         if cell.source is None:
             bias = text.number(wiring.biases(weights)[cell.target], 4)
             return [Entry(""), Entry(fed), Entry("bias", value=bias)]
         at = cell.source, cell.target
         value = text.number(weights[wiring.matrix][at], 4) if wiring.present[at] else "no wire"
-        origin = unit_title(source, cell.source)
+        origin = source.unit_name(cell.source)
         return [Entry(origin), Entry(f"→ {fed}"), Entry("weight", value=value)]
 
 

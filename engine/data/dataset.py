@@ -25,6 +25,7 @@ class Origin(Value, frozen=True):
     # New files for the model are read as this one was.
     options: ReadOptions = ReadOptions()
     generated_names: bool = False
+    handmade: bool = False  # Its cells are edited in the window.
 
 
 @dataclass(frozen=True, eq=False)

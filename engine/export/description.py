@@ -1,9 +1,7 @@
 """All that it takes to compute a model's predictions, as plain values. Every format writes this."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
 from typing import Any, TypeAlias
 
 import msgspec
@@ -13,18 +11,11 @@ from ..basics import Array, Refusal
 from ..data.formula import Formula
 from ..data.preparation import NumberTarget, Preparation
 from ..data.readout import Readout
-from ..network.graph import Network
-from ..network.lowering import lower
-from ..ops.activations import Linear
 from ..ops.expression import Expression, Tensor, lazy
-from ..ops.primitives import Activate, WeightedSum
-from ..ops.program import Program
 from ..project.model import Model
+from .layers import INPUTS, Source, plain_layers
 
 VERSION = 1
-INPUTS = "inputs"
-# No layer gets one of these names, which stand for other things in the files.
-RESERVED = (INPUTS, "outputs", "columns", "formulas", "targets", "model")
 Plain: TypeAlias = dict[str, Any]
 
 
@@ -93,47 +84,31 @@ def _tree(formula: Formula) -> Any:
 
 def _layers(model: Model, arrays: dict[str, Array]) -> Iterator[Plain]:
     """The layers in the order of computation. Their weights are added to `arrays`."""
-    network = model.project.network
-    program = lower(network)
-    names = _names(network, program)
-    layers = {slot: network.layer(id) for id, slot in program.slots.items()}
-    present = {link.matrix: network.present(link) for link in network.links}
-    activations = {op.source: op for op in program.ops if isinstance(op, Activate)}
 
     def stored(name: str, values: Array) -> str:
         arrays[name] = np.ascontiguousarray(values, bool if values.dtype == bool else np.float64)
         return name
 
-    def source(slot: str, matrix: str, name: str) -> Plain:
-        weights, wires = stored(name, model.run.weights[matrix]), present[matrix]
-        mask = None if wires.all() else stored(f"{name}.present", wires)
-        return {"layer": names[slot], "weights": weights, "present": mask}
+    def source(each: Source, name: str) -> Plain:
+        weights = stored(name, each.weights)
+        mask = None if each.present.all() else stored(f"{name}.present", each.present)
+        return {"layer": each.name, "weights": weights, "present": mask}
 
-    for op in (op for op in program.ops if isinstance(op, WeightedSum)):
-        last = activations.get(op.out) or Activate(op.out, op.out, Linear())
-        name, several = names[last.out], len(op.terms) > 1
+    for layer in plain_layers(model.project.network, model.run.weights):
+        name, several = layer.name, len(layer.sources) > 1
+        activation = msgspec.to_builtins(layer.function) | {"formula": layer.function.formula}
+        activation.pop("steepness", None)  # It is in the weights.
         yield {
             "name": name,
-            "title": layers[last.out].name,
-            "units": layers[last.out].units,
+            "title": layer.title,
+            "units": layer.units,
             "sources": [
-                source(slot, matrix, f"{name}.weights" + several * f"_from_{names[slot]}")
-                for slot, matrix in op.terms
+                source(each, f"{name}.weights" + several * f"_from_{each.name}")
+                for each in layer.sources
             ],
-            "bias": stored(f"{name}.bias", model.run.weights[op.bias]),
-            "activation": msgspec.to_builtins(last.function) | {"formula": last.function.formula},
+            "bias": stored(f"{name}.bias", layer.bias),
+            "activation": activation,
         }
-
-
-def _names(network: Network, program: Program) -> dict[str, str]:
-    """For each layer's slot, a name of its own that is safe in code and in an archive."""
-    names = {program.slots[network.input.id]: INPUTS}
-    for id, slot in program.slots.items():
-        if slot not in names:
-            stem = "_".join(re.findall(r"[^\W_]+", network.layer(id).name.lower()))[:60] or "layer"
-            options = (stem if number == 1 else f"{stem}_{number}" for number in count(1))
-            names[slot] = next(name for name in options if name not in (*RESERVED, *names.values()))
-    return names
 
 
 def _targets(readout: Readout) -> Iterator[Plain]:

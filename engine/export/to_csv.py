@@ -5,7 +5,8 @@ from typing import Any, BinaryIO, NamedTuple
 
 import msgspec
 
-from .description import INPUTS, Description, Plain
+from .description import Description, Plain
+from .layers import INPUTS
 
 
 class Row(NamedTuple):

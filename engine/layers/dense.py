@@ -1,12 +1,17 @@
 """Layers of plain units, and the two ends of a network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Annotated, TypeAlias
 
+import numpy as np
+
+from ..basics import Array
 from ..kinds import setting
-from ..ops.activations import Activation, Linear, Tanh
+from ..ops.activations import Activation, Function, Silent, Softmax, Tanh
 from ..ops.primitives import Activate, Op, Term, WeightedSum
-from .base import BaseLayer
+from ..ops.workspace import ALL, DATA
+from .base import BaseLayer, Unit
 
 
 class Input(BaseLayer, frozen=True, kw_only=True):
@@ -16,7 +21,11 @@ class Input(BaseLayer, frozen=True, kw_only=True):
     takes_links = False
     follows_data = True
 
-    def lower(self, arriving: Sequence[Term]) -> list[Op]:
+    @property
+    def slot(self) -> str:
+        return DATA
+
+    def lower(self, arriving: Sequence[Term], positions: Sequence[int]) -> list[Op]:
         return []
 
 
@@ -27,16 +36,58 @@ class Dense(BaseLayer, frozen=True, kw_only=True):
     activation: Annotated[
         Activation, setting("Activation", "What each unit does to its weighted sum.")
     ] = Tanh()
+    biased: Annotated[bool, setting("Biases", "Whether each unit adds a bias to its sum.")] = True
+    frozen: Annotated[
+        bool, setting("Frozen", "Training leaves its biases and the wires into it alone.")
+    ] = False
 
     @property
     def bias(self) -> str:
         return f"bias-{self.id}"
 
-    def lower(self, arriving: Sequence[Term]) -> list[Op]:
-        total = WeightedSum(f"sum-{self.id}", tuple(arriving), self.bias)
-        if isinstance(self.activation, Linear):
-            return [total]
-        return [total, Activate(f"out-{self.id}", total.out, self.activation)]
+    @property
+    def sums(self) -> str:
+        """Where a workspace keeps this layer's weighted sums, with the biases added."""
+        return f"sum-{self.id}"
+
+    @property
+    def indivisible(self) -> bool:
+        return isinstance(self.activation, Softmax)
+
+    def function(self, unit: Unit) -> Function:
+        return Silent() if unit.off else unit.activation or self.activation
+
+    @property
+    def functions(self) -> set[Function]:
+        """Those that at least one of its units applies."""
+        usual: set[Function] = {self.activation} if len(self.special) < self.size else set()
+        return usual | {self.function(unit) for unit in self.special}
+
+    def has_bias(self) -> Array:
+        """For each unit."""
+        found = np.full(self.size, self.biased)
+        for unit in self.special:
+            if unit.biased is not None:
+                found[self.units.index(unit.key)] = unit.biased
+        return found
+
+    def lower(self, arriving: Sequence[Term], positions: Sequence[int]) -> list[Op]:
+        ops: list[Op] = []
+        for units, function in self._stretches(positions):
+            ops.append(WeightedSum(self.sums, tuple(arriving), self.bias, units))
+            ops.append(Activate(self.slot, self.sums, function, units))
+        return ops
+
+    def _stretches(self, positions: Sequence[int]) -> Iterator[tuple[slice, Function]]:
+        """Neighbours with one function are computed together: as a rule, the whole layer."""
+        if len(positions) == self.size and len(functions := self.functions) == 1:
+            yield ALL, functions.pop()
+            return
+        own = {self.units.index(unit.key): self.function(unit) for unit in self.special}
+        marks = ((at - i, own.get(at, self.activation)) for i, at in enumerate(positions))
+        done = 0
+        for (skipped, function), stretch in groupby(marks):
+            yield slice(done + skipped, (done := done + len(list(stretch))) + skipped), function
 
 
 class Output(Dense, frozen=True, kw_only=True):

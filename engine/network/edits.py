@@ -13,9 +13,10 @@ from ..basics import Refusal
 from ..kinds import changed
 from ..layers.base import MOST_UNITS
 from ..layers.dense import Dense, Input, Layer, Output
-from ..ops.activations import Activation
+from ..ops.activations import Activation, Softmax
 from .graph import Ends, Link, Mask, Network, Wire
 from .layout import make_room, tidy
+from .stages import stages
 
 MOST_LAYERS = 200
 MOST_LINKS = 1000
@@ -71,10 +72,13 @@ def connect(network: Network, source: int, target: int) -> Network:
         raise Refusal(f"“{taker.name}” takes its values from the data, so no link can enter it.")
     if not giver.gives_links:
         raise Refusal(f"“{giver.name}” is the end of the network, so no link can leave it.")
-    if network.link((source, target)):
+    link = network.link((source, target))
+    if link and link.present.usual:
         raise Refusal(f"“{giver.name}” already feeds “{taker.name}”.")
     if source in network.downstream(target):
         raise Refusal(f"That would make a loop: “{taker.name}” already leads to “{giver.name}”.")
+    if link:  # Single wires were drawn, and the rest now join them.
+        return with_link(network, replace(link, present=Mask(True)))
     return checked(replace(network, links=(*network.links, Link(source, target))))
 
 
@@ -90,7 +94,8 @@ def remove_layers(network: Network, ids: Iterable[int]) -> Network:
         before, after = network.arriving(id), network.leaving(id)
         network = disconnect(network, [link.ends for link in before + after])
         network = replace(network, layers=tuple(x for x in network.layers if x.id != id))
-        if len(before) == len(after) == 1 and not network.arriving(after[0].target):
+        plain = len(before) == len(after) == 1 and before[0].source != id
+        if plain and after[0].present.usual and not network.arriving(after[0].target):
             with suppress(Refusal):  # They may be too large to be joined.
                 network = connect(network, before[0].source, after[0].target)
     return network
@@ -120,7 +125,7 @@ def rename(network: Network, id: int, name: str) -> Network:
 
 def configure(network: Network, id: int, **changes: Any) -> Network:
     layers = (changed(layer, **changes) if layer.id == id else layer for layer in network.layers)
-    return replace(network, layers=tuple(layers))
+    return checked(replace(network, layers=tuple(layers)))
 
 
 def resize(network: Network, id: int, size: int) -> Network:
@@ -134,28 +139,33 @@ def resize(network: Network, id: int, size: int) -> Network:
 
 
 def set_units(network: Network, id: int, units: Sequence[str]) -> Network:
+    """What belonged to a unit that is no longer among them goes with it."""
     _check_size(len(units))
-    network = configure(network, id, units=tuple(units))
-    keys = {layer.id: set(layer.units) for layer in network.layers}
+    return rekeyed(network, id, units, {key: key for key in units})
 
-    def pruned(mask: Mask, link: Link) -> Mask:
-        left = (
-            w for w in mask.exceptions if w[0] in keys[link.source] and w[1] in keys[link.target]
+
+def rekeyed(network: Network, id: int, units: Sequence[str], heirs: Mapping[str, str]) -> Network:
+    """Gives a layer other keys. `heirs` says which new unit takes over from which old one."""
+
+    def moved(wire: Wire, link: Link) -> Wire | None:
+        source = heirs.get(wire[0]) if link.source == id else wire[0]
+        target = heirs.get(wire[1]) if link.target == id else wire[1]
+        return None if source is None or target is None else (source, target)
+
+    def relinked(link: Link) -> Link:
+        present, frozen = (
+            Mask(mask.usual, frozenset(filter(None, (moved(w, link) for w in mask.exceptions))))
+            for mask in (link.present, link.frozen)
         )
-        return Mask(mask.usual, frozenset(left))
+        typed = {new: value for wire, value in link.typed if (new := moved(wire, link))}
+        return Link(*link.ends, present, frozen).typing(typed)
 
-    links = (
-        replace(link, present=pruned(link.present, link), frozen=pruned(link.frozen, link))
-        for link in network.links
-    )
-    return checked(replace(network, links=tuple(links)))
-
-
-def set_wire(network: Network, ends: Ends, wire: Wire, present: bool) -> Network:
-    """Cuts one wire of a link, or puts it back."""
-    link = network.link(ends)
-    assert link
-    return with_link(network, replace(link, present=link.present.with_wire(wire, present)))
+    old = network.layer(id)
+    special = tuple(replace(unit, key=heirs[unit.key]) for unit in old.special if unit.key in heirs)
+    new = replace(old, units=tuple(units), special=special)
+    links = (link for link in map(relinked, network.links) if link.present != Mask(False))
+    layers = (new if layer is old else layer for layer in network.layers)
+    return checked(replace(network, layers=tuple(layers), links=tuple(links)))
 
 
 def with_link(network: Network, link: Link) -> Network:
@@ -180,14 +190,13 @@ def paste(network: Network, piece: Network, offset: Point) -> Network:
         network = add_layer(network, replace(layer, position=(x + offset[0], y + offset[1])))
         ids[layer.id] = network.layers[-1].id
     for link in piece.links:
-        source, target = ids[link.source], ids[link.target]
-        network = connect(network, source, target)
-        network = with_link(network, replace(link, source=source, target=target))
-    return network
+        added = replace(link, source=ids[link.source], target=ids[link.target])
+        network = replace(network, links=(*network.links, added))
+    return checked(network)
 
 
 def checked(network: Network) -> Network:
-    """Refuses a network past the limits, before any of its weights are allocated."""
+    """Refuses a network that cannot be, before any of its weights are allocated."""
     if len(network.layers) > MOST_LAYERS:
         raise Refusal(f"A network can have at most {MOST_LAYERS} layers.")
     if len(network.links) > MOST_LINKS:
@@ -197,10 +206,22 @@ def checked(network: Network) -> Network:
         if len(set(layer.units)) < layer.size:
             ((twin, _),) = Counter(layer.units).most_common(1)
             raise Refusal(f"“{layer.name}” cannot have two units called “{twin}”.")
+        _check_softmax(layer)
     weights = sum(math.prod(block.shape) for block in network.blocks().values())
     if weights > MOST_WEIGHTS:
         raise Refusal(f"That would take {weights:,} weights; the limit is {MOST_WEIGHTS:,}.")
+    if network.entangled():
+        list(stages(network))
     return network
+
+
+def _check_softmax(layer: Layer) -> None:
+    apart = [unit for unit in layer.special if unit.activation or unit.off]
+    if any(layer.indivisible or isinstance(unit.activation, Softmax) for unit in apart):
+        raise Refusal(
+            f"Softmax works on a whole layer, so with it no unit of “{layer.name}” can be off or "
+            "have an activation of its own."
+        )
 
 
 def _check_size(size: int) -> None:

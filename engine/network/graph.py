@@ -1,21 +1,52 @@
 """The network as it is drawn: layers, and links between them."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterable
-from graphlib import TopologicalSorter
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Mapping
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
+from typing import Annotated, Literal, NamedTuple, TypeAlias
 
 import numpy as np
+from msgspec.structs import replace
 
 from ..basics import Array
-from ..kinds import Value
-from ..layers.dense import Input, Layer, Output
+from ..kinds import Value, setting
+from ..layers.base import TypedValue
+from ..layers.dense import Dense, Input, Layer, Output
 
 # A single wire, as the keys of the units at its two ends.
 Wire: TypeAlias = tuple[str, str]
 # A link, as the ids of the layers at its two ends.
 Ends: TypeAlias = tuple[int, int]
+Notation: TypeAlias = Literal["biases", "thresholds", "constant input"]
+
+
+class Neuron(NamedTuple):
+    """One unit of one layer."""
+
+    layer: int
+    key: str
+
+
+class Place(NamedTuple):
+    """One number among the weights: that of a wire or, with no source, the target's bias."""
+
+    target: Neuron
+    source: Neuron | None = None
+
+    @property
+    def ends(self) -> Ends:
+        assert self.source
+        return self.source.layer, self.target.layer
+
+    @property
+    def wire(self) -> Wire:
+        assert self.source
+        return self.source.key, self.target.key
+
+    @property
+    def array(self) -> str:
+        return Link(*self.ends).matrix if self.source else Dense(id=self.target.layer).bias
 
 
 class Mask(Value, frozen=True):
@@ -46,6 +77,7 @@ class Link(Value, frozen=True):
     target: int
     present: Mask = Mask(True)
     frozen: Mask = Mask(False)
+    typed: tuple[tuple[Wire, TypedValue], ...] = ()  # A run starts from these weights.
 
     @property
     def ends(self) -> Ends:
@@ -55,6 +87,10 @@ class Link(Value, frozen=True):
     def matrix(self) -> str:
         """The name of this link's weights, of shape (source units, target units)."""
         return f"link-{self.source}-{self.target}"
+
+    def typing(self, values: Mapping[Wire, float | None]) -> "Link":
+        merged = sorted({**dict(self.typed), **values}.items())
+        return replace(self, typed=tuple((wire, x) for wire, x in merged if x is not None))
 
 
 class Block(NamedTuple):
@@ -71,6 +107,11 @@ class Block(NamedTuple):
 class Network(Value, frozen=True):
     layers: tuple[Layer, ...]
     links: tuple[Link, ...] = ()
+    notation: Annotated[
+        Notation,
+        setting("Draw with", "A threshold T, a bias of −T and a wire from a 1 are the same model."),
+    ] = "biases"
+    numbered: Annotated[bool, setting("Numbers", "Writes each weight on its wire.")] = False
 
     def layer(self, id: int) -> Layer:
         return {layer.id: layer for layer in self.layers}[id]
@@ -93,6 +134,10 @@ class Network(Value, frozen=True):
     def title(self, link: Link) -> str:
         return f"{self.layer(link.source).name} → {self.layer(link.target).name}"
 
+    def name_of(self, neuron: Neuron) -> str:
+        layer = self.layer(neuron.layer)
+        return layer.unit_name(layer.units.index(neuron.key))
+
     def arriving(self, id: int) -> list[Link]:
         return [link for link in self.links if link.target == id]
 
@@ -100,12 +145,22 @@ class Network(Value, frozen=True):
         return [link for link in self.links if link.source == id]
 
     def in_order(self) -> list[Layer]:
-        """Every layer after all those that feed it."""
-        sorter: TopologicalSorter[int] = TopologicalSorter({layer.id: () for layer in self.layers})
-        for link in self.links:
-            sorter.add(link.target, link.source)
-        by_id = {layer.id: layer for layer in self.layers}
-        return [by_id[id] for id in sorter.static_order()]
+        """Each layer after those that feed it. Of links that form a ring, the newest is ignored."""
+        links, by_id = [link.ends for link in self.links], {x.id: x for x in self.layers}
+        while True:
+            sorter: TopologicalSorter[int] = TopologicalSorter(dict.fromkeys(by_id, ()))
+            for source, target in links:
+                sorter.add(target, source)
+            try:
+                return [by_id[id] for id in sorter.static_order()]
+            except CycleError as ring:
+                links.remove(max(pairwise(ring.args[1]), key=links.index))
+
+    def entangled(self) -> set[int]:
+        """The layers that lead back to themselves, though no single unit does."""
+        rank = {layer.id: i for i, layer in enumerate(self.in_order())}
+        back = (link for link in self.links if rank[link.source] >= rank[link.target])
+        return set().union(*(self.downstream(k.target) & self.upstream(k.source) for k in back))
 
     def downstream(self, id: int) -> set[int]:
         """This layer and all that it feeds, however indirectly."""
@@ -122,9 +177,49 @@ class Network(Value, frozen=True):
         """Which wires exist: booleans of the shape of the link's matrix."""
         return link.present.array(self.layer(link.source).units, self.layer(link.target).units)
 
-    def trainable(self, link: Link) -> Array:
-        frozen = link.frozen.array(self.layer(link.source).units, self.layer(link.target).units)
-        return np.asarray(self.present(link) & ~frozen)
+    def existing(self) -> dict[str, Array]:
+        """For each array of weights, which of its entries exist. The others are always 0."""
+        wires = {link.matrix: self.present(link) for link in self.links}
+        return wires | {x.bias: x.has_bias() for x in self.layers if isinstance(x, Dense)}
+
+    def movable(self) -> dict[str, Array]:
+        """Likewise, which entries training may change. A unit that is off keeps all it has."""
+        masks = self.existing()
+        on = {x.id: ~np.isin(x.units, [u.key for u in x.special if u.off]) for x in self.layers}
+        for layer in (layer for layer in self.layers if isinstance(layer, Dense)):
+            learning = on[layer.id] & (not layer.frozen)
+            frozen = [unit.key for unit in layer.special if unit.frozen]
+            masks[layer.bias] &= learning & ~np.isin(layer.units, frozen)
+            for link in self.arriving(layer.id):
+                held = link.frozen.array(self.layer(link.source).units, layer.units)
+                masks[link.matrix] &= ~held & on[link.source][:, None] & learning
+        return masks
+
+    def index(self, place: Place) -> tuple[int, ...]:
+        """Where a place lies in its array."""
+        neurons = (neuron for neuron in (place.source, place.target) if neuron)
+        return tuple(self.layer(neuron.layer).units.index(neuron.key) for neuron in neurons)
+
+    def has(self, place: Place) -> bool:
+        if not all(self.holds(neuron) for neuron in place if neuron):
+            return False
+        if place.source:
+            return (link := self.link(place.ends)) is not None and place.wire in link.present
+        layer = self.layer(place.target.layer)
+        return isinstance(layer, Dense) and bool(layer.has_bias()[self.index(place)])
+
+    def holds(self, neuron: Neuron) -> bool:
+        return any(x.id == neuron.layer and neuron.key in x.units for x in self.layers)
+
+    def typed(self) -> dict[Place, float]:
+        """The weights and biases that were typed."""
+        wires = {
+            Place(Neuron(link.target, target), Neuron(link.source, source)): value
+            for link in self.links
+            for (source, target), value in link.typed
+        }
+        units = ((layer.id, unit) for layer in self.layers for unit in layer.special)
+        return wires | {Place(Neuron(id, u.key)): u.bias for id, u in units if u.bias is not None}
 
     def blocks(self) -> dict[str, Block]:
         """Every array of weights that this network has, by name."""
@@ -137,9 +232,7 @@ class Network(Value, frozen=True):
         return matrices | biases
 
     def parameter_count(self) -> int:
-        """Biases, and the wires that are present."""
-        count = sum(math.prod(block.shape) for block in self.blocks().values())
-        return count - sum(int((~self.present(link)).sum()) for link in self.links)
+        return sum(int(np.count_nonzero(mask)) for mask in self.existing().values())
 
 
 def _reached(start: int, steps: Iterable[tuple[int, ...]]) -> set[int]:

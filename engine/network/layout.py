@@ -35,7 +35,8 @@ def tidy(network: Network) -> Network:
     """Columns by depth, from the inputs on the left to the output on the right."""
     depth: dict[int, int] = {network.input.id: 0}
     for layer in network.hidden:
-        depth[layer.id] = 1 + max((depth[k.source] for k in network.arriving(layer.id)), default=0)
+        before = (depth.get(link.source, 0) for link in network.arriving(layer.id))
+        depth[layer.id] = 1 + max(before, default=0)
     last = max(depth.values())
     # With no hidden layer, a column stays free for the first.
     depth[network.output.id] = max(last, 1) + 1
@@ -65,7 +66,8 @@ def make_room(network: Network, id: int) -> Network:
     pushed = {id}
     for layer in network.in_order():
         links = [k for k in network.arriving(layer.id) if layer.id == id or k.source in pushed]
-        needed = max((x[link.source] + COLUMN_PITCH for link in links), default=x[layer.id])
+        sources = (link.source for link in links if link.source != layer.id)
+        needed = max((x[source] + COLUMN_PITCH for source in sources), default=x[layer.id])
         if needed > x[layer.id]:
             x[layer.id] = needed
             pushed.add(layer.id)

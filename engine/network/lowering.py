@@ -5,6 +5,7 @@ from ..ops.primitives import Op, Term
 from ..ops.program import Program
 from ..ops.workspace import DATA
 from .graph import Network
+from .stages import stages
 
 
 def lower(network: Network) -> Program:
@@ -25,20 +26,19 @@ def lower_unfinished(network: Network) -> Program:
 
 def _lower(network: Network, included: set[int]) -> Program:
     ops: list[Op] = []
-    slots: dict[int, str] = {}
-    widths: dict[str, int] = {}
+    slots = {layer.id: layer.slot for layer in network.in_order() if layer.id in included}
+    widths = {DATA: network.input.size}
     shapes: dict[str, tuple[int, ...]] = {}
     blocks = network.blocks()
-    for layer in network.in_order():
+    for layer, positions in stages(network):
         if layer.id not in included:
             continue
         links = [link for link in network.arriving(layer.id) if link.source in included]
-        own = layer.lower([Term(slots[link.source], link.matrix) for link in links])
+        own = layer.lower([Term(slots[link.source], link.matrix) for link in links], positions)
         ops += own
-        filled = [op.out for op in own] or [DATA]
-        slots[layer.id] = filled[-1]
-        widths |= dict.fromkeys(filled, layer.size)
+        widths |= {op.out: layer.size for op in own}
         # A bias must follow its layer's last matrix: see Parameters.with_bias.
         names = [link.matrix for link in links] + ([layer.bias] if layer.bias else [])
         shapes |= {name: blocks[name].shape for name in names}
-    return Program(tuple(ops), widths, shapes, slots, slots.get(network.output.id, DATA))
+    early = tuple(slots[id] for id in network.entangled() & included)
+    return Program(tuple(ops), widths, shapes, slots, slots.get(network.output.id, DATA), early)

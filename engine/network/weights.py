@@ -1,6 +1,7 @@
 """Starting weights, and weights that outlive an edit of the graph."""
 
 import math
+from collections.abc import Mapping
 from typing import Annotated, TypeAlias
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from ..basics import Array
 from ..kinds import Kind, setting
 from ..ops.parameters import Weights
-from .graph import Block, Network
+from .graph import Block, Network, Place
 
 
 class Glorot(Kind, frozen=True):
@@ -55,30 +56,43 @@ Initialiser: TypeAlias = Glorot | He | Uniform | Zero
 
 
 def initial_weights(network: Network, initialiser: Initialiser, seed: int) -> dict[str, Array]:
-    """Biases start at 0. Each link draws from a stream of its own, so others do not shift it."""
+    """What was typed, and else 0 for a bias and a random number for a wire.
+
+    Each link draws from a stream of its own, so that others do not shift it.
+    """
     blocks = network.blocks()
     weights = {name: np.zeros(block.shape) for name, block in blocks.items()}
     for link in network.links:
         fan_in = sum(network.layer(other.source).size for other in network.arriving(link.target))
         random = np.random.default_rng([seed, *link.ends])
-        drawn = initialiser.draw(random, blocks[link.matrix].shape, fan_in)
-        weights[link.matrix] = drawn * network.present(link)
-    return weights
+        weights[link.matrix] = initialiser.draw(random, blocks[link.matrix].shape, fan_in)
+    weights = written(weights, network, network.typed())
+    return {name: weights[name] * exists for name, exists in network.existing().items()}
+
+
+def value_at(weights: Weights, network: Network, place: Place) -> float:
+    return float(weights[place.array][network.index(place)])
+
+
+def written(weights: Weights, network: Network, values: Mapping[Place, float]) -> dict[str, Array]:
+    """A copy with some numbers changed."""
+    changed = {name: weights[name].astype(np.float64) for name in {p.array for p in values}}
+    for place, value in values.items():
+        changed[place.array][network.index(place)] = value
+    return {**weights, **changed}
 
 
 def carried(weights: Weights, before: Network, after: Network, others: Weights) -> Weights:
     """Weights for `after`: those that `before` had too are kept, the rest come from `others`."""
     old_blocks = before.blocks()
-    had = {link.matrix: before.present(link) for link in before.links}
-    has = {link.matrix: after.present(link) for link in after.links}
+    had, has = before.existing(), after.existing()
     result = {}
     for name, block in after.blocks().items():
         values = np.array(others[name], np.float64)
         if name in old_blocks:
             old, new = _shared(old_blocks[name], block)
-            kept = had[name][old] if name in had else True
-            values[new] = np.where(kept, weights[name][old], values[new])
-        result[name] = values * has.get(name, True)
+            values[new] = np.where(had[name][old], weights[name][old], values[new])
+        result[name] = values * has[name]
     return result
 
 

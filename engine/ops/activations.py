@@ -1,18 +1,26 @@
 """Activation functions. Throughout, x is a unit's weighted sum and y its output."""
 
 import math
-from typing import Annotated, ClassVar, TypeAlias
+from typing import Annotated, Literal, TypeAlias
 
 import numpy as np
 
 from ..kinds import Kind, setting
 from .expression import Tensor, largest_unit, sum_of_units
 
+# A sum this near to its threshold is a tie, so that rounding cannot keep 0.7 + 0.9 from 1.6.
+TIE = 1e-6
+
 
 class Function(Kind, frozen=True):
-    formula: ClassVar[str]
-    # The range of its outputs, if that is closed on both sides.
-    bounds: ClassVar[tuple[float, float] | None] = None
+    @property
+    def formula(self) -> str:
+        raise NotImplementedError
+
+    @property
+    def bounds(self) -> tuple[float, float] | None:
+        """The range of its outputs, if that is closed on both sides."""
+        return None
 
     def value(self, x: Tensor) -> Tensor:
         raise NotImplementedError
@@ -39,18 +47,56 @@ class Linear(Function, frozen=True):
         return 1.0
 
 
+class Step(Function, frozen=True):
+    """A threshold unit: it fires when its sum reaches the threshold. It has no slope."""
+
+    title = "Step"
+    tie: Annotated[
+        Literal[">=", ">"],
+        setting("Fires at", "Whether a sum that just meets the threshold makes the unit fire."),
+    ] = ">="
+    outputs: Annotated[
+        Literal["0/1", "-1/+1"], setting("Outputs", "What it gives at rest, and when it fires.")
+    ] = "0/1"
+
+    @property
+    def formula(self) -> str:
+        return f"1 if x {'≥' if self.tie == '>=' else '>'} 0, else {'−1' if self.bounds[0] else 0}"
+
+    @property
+    def bounds(self) -> tuple[float, float]:
+        return (0, 1) if self.outputs == "0/1" else (-1, 1)
+
+    def value(self, x: Tensor) -> Tensor:
+        fires = np.heaviside(x + TIE, 1) if self.tie == ">=" else np.heaviside(x - TIE, 0)
+        return fires * 2 - 1 if self.bounds[0] else fires
+
+    def slope(self, x: Tensor, y: Tensor) -> Tensor:
+        return 0.0
+
+
 class Sigmoid(Function, frozen=True):
     """Squeezes the sum to between 0 and 1. The usual output for two classes."""
 
     title = "Sigmoid"
-    formula = "1 / (1 + exp(−x))"
     bounds = (0, 1)
+    steepness: Annotated[
+        float,
+        setting("Steepness", "The steeper, the more like a step.", ladder=True, gt=0, le=1000),
+    ] = 1.0
+
+    @property
+    def formula(self) -> str:
+        return f"1 / (1 + exp(−{'' if self.steepness == 1 else f'{self.steepness:g} · '}x))"
+
+    def steepened(self, x: Tensor) -> Tensor:
+        return x if self.steepness == 1 else x * self.steepness
 
     def value(self, x: Tensor) -> Tensor:
-        return 1 / (1 + np.exp(-x))
+        return 1 / (1 + np.exp(-self.steepened(x)))
 
     def slope(self, x: Tensor, y: Tensor) -> Tensor:
-        return (1 - y) * y
+        return self.steepened((1 - y) * y)
 
 
 class Tanh(Function, frozen=True):
@@ -178,6 +224,19 @@ class Softmax(Function, frozen=True):
         return (delta - sum_of_units(delta * y)) * y
 
 
+class Silent(Function, frozen=True):
+    """What a unit does while it is switched off."""
+
+    title = "Off"
+    formula = "0"
+
+    def value(self, x: Tensor) -> Tensor:
+        return x * 0
+
+    def slope(self, x: Tensor, y: Tensor) -> Tensor:
+        return 0.0
+
+
 Activation: TypeAlias = (
-    Linear | Sigmoid | Tanh | Relu | LeakyRelu | Elu | Gelu | Softplus | Sine | Softmax
+    Linear | Step | Sigmoid | Tanh | Relu | LeakyRelu | Elu | Gelu | Softplus | Sine | Softmax
 )

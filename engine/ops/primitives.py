@@ -1,20 +1,20 @@
 """The ops that every network is lowered to.
 
 An op does not compute: it tells a `Workspace` what to compute, once, for all later batches.
-`delta` is the gradient of the loss at a slot.
+`delta` is the gradient of the loss at a slot. An op may fill only some `units` of its slot.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from operator import add
 from typing import NamedTuple, TypeAlias
 
 from ..basics import Array
-from .activations import Activation
+from .activations import Function
 from .expression import lazy
 from .parameters import Parameters
-from .workspace import Workspace
+from .workspace import ALL, Workspace
 
 
 class Term(NamedTuple):
@@ -29,24 +29,26 @@ class WeightedSum:
     out: str
     terms: tuple[Term, ...]
     bias: str
+    units: slice = field(default_factory=lambda: ALL)
 
     def forward(self, space: Workspace) -> None:
         products = (lazy(w.mT) @ x for x, w in self._pairs(space, space.weights))
-        space.assign(space.value(self.out), reduce(add, products))
+        space.assign(space.value(self.out, self.units), reduce(add, products))
 
     def backward(self, space: Workspace, gradients: Parameters) -> None:
-        delta = space.delta(self.out)
+        delta = space.delta(self.out, self.units)
         for x, gradient in self._pairs(space, gradients):
             space.assign(gradient, lazy(x) @ delta.mT)
         for source, matrix in self.terms:
-            space.send_back(source, lazy(space.weights[matrix]) @ delta)
+            space.send_back(source, lazy(space.weights[matrix][..., self.units]) @ delta)
 
     def _pairs(self, space: Workspace, matrices: Parameters) -> Iterator[tuple[Array, Array]]:
         """Each source with its matrix. The bias rides on the last, as the weight of a 1."""
         *others, last = self.terms
         for source, matrix in others:
-            yield space.value(source), matrices[matrix]
-        yield space.with_one(last.source), matrices.with_bias(last.matrix, self.bias)
+            yield space.value(source), matrices[matrix][..., self.units]
+        with_bias = matrices.with_bias(last.matrix, self.bias)
+        yield space.with_one(last.source), with_bias[..., self.units]
 
 
 @dataclass(frozen=True)
@@ -55,14 +57,17 @@ class Activate:
 
     out: str
     source: str
-    function: Activation
+    function: Function
+    units: slice = field(default_factory=lambda: ALL)
 
     def forward(self, space: Workspace) -> None:
-        space.assign(space.value(self.out), self.function.value(lazy(space.value(self.source))))
+        x = lazy(space.value(self.source, self.units))
+        space.assign(space.value(self.out, self.units), self.function.value(x))
 
     def backward(self, space: Workspace, gradients: Parameters) -> None:
-        x, y = lazy(space.value(self.source)), lazy(space.value(self.out))
-        space.send_back(self.source, self.function.backward(x, y, lazy(space.delta(self.out))))
+        x, y = (lazy(space.value(slot, self.units)) for slot in (self.source, self.out))
+        delta = lazy(space.delta(self.out, self.units))
+        space.send_back(self.source, self.function.backward(x, y, delta), self.units)
 
 
 Op: TypeAlias = WeightedSum | Activate

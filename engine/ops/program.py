@@ -21,10 +21,14 @@ class Program:
     shapes: Shapes  # The weights that the ops name, in the order of the flat array.
     slots: Mapping[int, str]  # Where each layer's outputs are, by the layer's id.
     output: str
+    # Slots that are read, through absent wires, before all their units are computed.
+    read_early: tuple[str, ...] = ()
 
     def bind(self, weights: Parameters, rows: int) -> Workspace:
         """A workspace whose calls are the forward pass."""
         space = Workspace(self.widths, weights, rows)
+        for slot in self.read_early:  # An overflow in the last batch, times 0, would be NaN.
+            space.assign(space.value(slot), 0)
         for op in self.ops:
             op.forward(space)
         return space

@@ -11,6 +11,7 @@ from .script import Script
 
 # The slot that holds the network's inputs.
 DATA = "data"
+ALL = slice(None)
 
 
 class Workspace(Script):
@@ -37,18 +38,21 @@ class Workspace(Script):
     def with_one(self, slot: str) -> Array:
         return self._slots[slot]
 
-    def value(self, slot: str) -> Array:
-        return self._slots[slot][..., :-1, :]
+    def value(self, slot: str, units: slice = ALL) -> Array:
+        return self._slots[slot][..., :-1, :][..., units, :]
 
-    def delta(self, slot: str) -> Array:
-        return self._deltas[slot]
+    def delta(self, slot: str, units: slice = ALL) -> Array:
+        if slot not in self._deltas:
+            self._deltas[slot] = np.zeros(self.value(slot).shape, self.dtype)
+            self.assign(self._deltas[slot], 0)
+        return self._deltas[slot][..., units, :]
 
-    def send_back(self, slot: str, delta: Tensor) -> None:
+    def send_back(self, slot: str, delta: Tensor, units: slice = ALL) -> None:
         """Adds to the gradient at a slot: one that feeds several ops hears from each."""
         if slot == DATA:
             return
-        if slot in self._deltas:
-            delta = lazy(self._deltas[slot]) + delta
+        if slot in self._deltas or units != ALL:
+            delta = lazy(self.delta(slot, units)) + delta
         else:
             self._deltas[slot] = np.zeros(self.value(slot).shape, self.dtype)
-        self.assign(self._deltas[slot], delta)
+        self.assign(self.delta(slot, units), delta)

@@ -43,11 +43,15 @@ def _check_network(network: Network) -> None:
     kinds = [type(layer) for layer in layers]
     _require(kinds.count(Input) == kinds.count(Output) == 1, "layers")
     _require(len({layer.id for layer in layers if layer.id >= 0}) == len(layers), "layers")
+    _require(len({link.ends for link in network.links}) == len(network.links), "links")
+    _require(all(network.layer(link.target).takes_links for link in network.links), "links")
+    for layer in layers:
+        keys = [unit.key for unit in layer.special]
+        _require(len(set(keys) & set(layer.units)) == len(keys), "units")
     edits.checked(network)
-    rebuilt = Network(layers)
-    for link in network.links:
-        rebuilt = edits.connect(rebuilt, *link.ends)
-        network.trainable(link)
+    network.movable()
+    for place in network.typed():
+        _require(place.array in network.blocks() and network.index(place), "typed weights")
 
 
 def _check_data(data: Dataset) -> None:
@@ -97,9 +101,8 @@ def _check_run(project: Project, run: Run) -> None:
         return all(w.shape == shapes[name] and np.isfinite(w).all() for name, w in weights.items())
 
     _require(run.weights.keys() == shapes.keys() and fit(run.weights), "weights and layers")
-    for link in project.network.links:
-        absent = ~project.network.present(link)
-        _require(not run.weights[link.matrix][absent].any(), "weights and wires")
+    for name, exists in project.network.existing().items():
+        _require(not run.weights[name][~exists].any(), "weights and wires")
     history = run.history
     _require(history.rows.shape[1:] == (len(history.columns),), "curves")
     _require(history.columns[: len(MEASURES)] == MEASURES, "curves")

@@ -1,5 +1,6 @@
 """Edits of a whole project, and what each does to the run."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -8,10 +9,14 @@ from msgspec import structs
 from ..data.dataset import Dataset
 from ..data.preparation import ClassTarget
 from ..kinds import changed
+from ..layers.base import Unit
+from ..layers.dense import Layer
 from ..network import edits as graph
-from ..network.graph import Network
-from ..network.weights import carried
+from ..network import neurons
+from ..network.graph import Network, Place
+from ..network.weights import carried, written
 from ..ops.activations import Activation, Linear, Sigmoid, Softmax
+from ..training.history import History
 from ..training.losses import CrossEntropy, Loss, SquaredError
 from ..training.run import Run
 from .project import Project
@@ -25,11 +30,25 @@ def with_settings(project: Project, **changes: Any) -> Project:
     return replace(project, settings=changed(project.settings, **changes))
 
 
+def with_typed(project: Project, values: Mapping[Place, float]) -> Project:
+    """Runs start from these values from now on. `run_with` puts them into the one under way."""
+    return replace(project, network=neurons.typed(project.network, values))
+
+
+def run_with(run: Run, network: Network, values: Mapping[Place, float]) -> Run:
+    """The run with some weights set by hand. It goes on from there."""
+    weights = written(run.weights, network, {p: x for p, x in values.items() if network.has(p)})
+    since = run.epoch if run.ending else run.since
+    # Before any training, a curve would start from the loss of weights that are gone.
+    history = run.history if run.trained else History()
+    return replace(run, weights=weights, history=history, best=None, since=since, ending=None)
+
+
 def with_data(project: Project, data: Dataset) -> Project:
     """Keeps the hidden layers. For another kind of answer, the output and the loss change too."""
     activation, loss = usual_output(data)
     old_activation, old_loss = usual_output(project.data)
-    network = project.network
+    network = _under_names_of(project.network, project.data, data)
     if activation != old_activation:
         network = graph.configure(network, network.output.id, activation=activation)
     settings = project.settings if loss == old_loss else changed(project.settings, loss=loss)
@@ -41,6 +60,21 @@ def usual_output(data: Dataset) -> tuple[Activation, Loss]:
     if not isinstance(first, ClassTarget):
         return Linear(), SquaredError()
     return Sigmoid() if others or len(first.classes) == 2 else Softmax(), CrossEntropy()
+
+
+def _under_names_of(network: Network, old: Dataset, new: Dataset) -> Network:
+    """Where columns were only renamed, the inputs and outputs stay what they were."""
+    pairs = zip(old.table, new.table, strict=False)
+    renamed = {a.name: b.name for a, b in pairs if a.values is b.values and a.name != b.name}
+
+    def heir(key: str) -> str:
+        column = next((c for c in renamed if key == c or key.startswith(f"{c} = ")), None)
+        return key if column is None else renamed[column] + key.removeprefix(column)
+
+    for layer in (network.input, network.output) if renamed else ():
+        heirs = {key: heir(key) for key in layer.units}
+        network = graph.rekeyed(network, layer.id, list(heirs.values()), heirs)
+    return network
 
 
 def _ends_fitted(project: Project) -> Project:
@@ -57,8 +91,13 @@ def _ends_fitted(project: Project) -> Project:
 
 def _computation(network: Network) -> Network:
     """The network without what is only for the eye."""
-    layers = (structs.replace(layer, name="", position=(0, 0)) for layer in network.layers)
-    return Network(tuple(layers), network.links)
+
+    def bare(layer: Layer) -> Layer:
+        units = (structs.replace(unit, name="", position=None) for unit in layer.special)
+        special = tuple(unit for unit in units if unit != Unit(unit.key))
+        return structs.replace(layer, name="", position=(0, 0), special=special)
+
+    return Network(tuple(map(bare, network.layers)), network.links)
 
 
 def trains_alike(before: Project, after: Project) -> bool:
@@ -96,7 +135,8 @@ def run_after(run: Run, before: Project, after: Project, spare: Run | None = Non
     weights = run.weights
     if not _same_model(before, after):
         others = (spare or after.fresh_run()).weights
-        weights = carried(weights, before.network, after.network, others)
+        network = _under_names_of(before.network, before.data, after.data)
+        weights = carried(weights, network, after.network, others)
     return replace(
         run,
         weights=weights,

@@ -14,6 +14,7 @@ from ..network.edits import connect
 from ..ops.activations import Activation, Relu, Tanh
 from ..training.optimisers import Adam, Sgd
 from ..training.settings import Settings
+from .by_hand import gate
 from .edits import usual_output, with_data, with_settings
 from .project import Project
 from .proposal import assemble, hidden_layers, propose, propose_recipe
@@ -107,6 +108,13 @@ EXAMPLES: dict[str, tuple[str, Callable[[], Project]]] = {
     ),
     "wave": ("Fitting a curve", lambda: _generated("wave", [6], Tanh(), ADAM)),
     "hills": ("Fitting a surface", lambda: _generated("hills", [8, 4], Tanh(), ADAM)),
+    "and-gate": ("AND, as one threshold unit", lambda: gate("AND", [0, 0, 0, 1], [(1, 1, 2)])),
+    "or-gate": ("OR, as one threshold unit", lambda: gate("OR", [0, 1, 1, 1], [(1, 1, 1)])),
+    "not-gate": ("NOT, as one threshold unit", lambda: gate("NOT", [1, 0], [(-1, 0)])),
+    "xor-by-hand": (
+        "XOR, from three threshold units",
+        lambda: gate("XOR", [0, 1, 1, 0], [(1, -1, 1), (-1, 1, 1)], [(1, 1, 1)]),
+    ),
     "iris": ("Three kinds of iris", lambda: _bundled("iris", [8])),
     "breast-cancer": ("Diagnosing breast cancer", lambda: _bundled("breast-cancer", [8])),
     "cpu": ("Predicting a computer's speed", lambda: _bundled("cpu", [10])),

@@ -27,7 +27,7 @@ from .consistency import check
 from .project import Project
 
 SUFFIX = ".nloom"
-VERSION = 1
+VERSION = 2
 DOCUMENT = "project.json"
 MOST_BYTES = 8 * 2**30
 Count: TypeAlias = Annotated[int, msgspec.Meta(ge=0, le=2**53)]
@@ -48,6 +48,7 @@ class _Progress(Value, frozen=True):
     ending: Ending | None
     best: tuple[Count, float] | None
     history: tuple[str, ...]
+    updates: Count = 0
 
 
 class _Document(Value, frozen=True):
@@ -80,6 +81,7 @@ def _check_total(archive: zipfile.ZipFile, path: Path) -> None:
 def _document(project: Project, run: Run) -> _Document:
     data = project.data
     best = (run.best.epoch, run.best.loss) if run.best else None
+    counts = run.epoch, run.row, run.steps, run.since
     return _Document(
         VERSION,
         project.network,
@@ -88,7 +90,7 @@ def _document(project: Project, run: Run) -> _Document:
         data.recipe,
         data.preparation,
         tuple(_Heading(c.name, c.type, c.labels, c.spellings) for c in data.table),
-        _Progress(run.epoch, run.row, run.steps, run.since, run.ending, best, run.history.columns),
+        _Progress(*counts, run.ending, best, run.history.columns, run.updates),
     )
 
 
@@ -144,7 +146,7 @@ def _array(content: bytes) -> Array:
 
 
 def _current(plain: dict[str, Any], path: Path) -> dict[str, Any]:
-    """The document in today's form. Migrations from older versions belong here."""
+    """The document in today's form. Version 1 only lacks fields, which take their defaults."""
     if plain["version"] > VERSION:
         raise Refusal(
             f"“{path.name}” was saved by a newer Neuroloom (format {plain['version']}; this one "
@@ -181,6 +183,7 @@ def _assembled(document: _Document, archive: zipfile.ZipFile, path: Path) -> tup
         Best(*saved.best, folder("best/")) if saved.best else None,
         saved.since,
         saved.ending,
+        saved.updates,
     )
     try:
         check(project, run)

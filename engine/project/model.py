@@ -95,7 +95,7 @@ class Model:
     def _sums(self, table: Table, progress: Progress = unwatched) -> tuple[Objective, Array]:
         # In float64, so that no rounding makes a row's result depend on its place in a batch.
         program, preparation = lower(self.project.network), self.project.data.preparation
-        objective = Objective.of(program, self.project.settings.loss)
+        objective = Objective.of(self.project.network, self.project.settings.loss)
         weights = Parameters.of(program.shapes, self.run.weights, np.float64)
         rows, step, pieces = table.rows or 1, VALUES_A_PIECE // len(preparation.features), []
         for start in range(0, rows, step):

@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from ..data.dataset import Dataset
 from ..data.splits import Part
-from ..layers.dense import Dense
+from ..layers.dense import Dense, Layer
 from ..network.graph import Network
-from ..ops.activations import Linear, Relu, Softmax, Softplus
+from ..ops.activations import Activation, Linear, Relu, Sigmoid, Softmax, Softplus, Step, Tanh
+from ..training.learner import has_steps, learned
 from ..training.losses import CrossEntropy, Hinge
+from ..training.rules import Rule
 from ..training.settings import Settings
 
 
@@ -18,6 +22,8 @@ class Problem:
     brief: str  # A few words, to stand on the canvas.
     text: str
     blocks: bool = False  # Whether it keeps the network from training.
+    measurable: bool = False  # Whether a network that it blocks still has a loss.
+    remedy: tuple[str, Network] | None = None  # A few words, and the network without the problem.
 
 
 def find_problems(network: Network, settings: Settings, data: Dataset) -> Iterator[Problem]:
@@ -26,6 +32,7 @@ def find_problems(network: Network, settings: Settings, data: Dataset) -> Iterat
         yield Problem(network.input.id, "No rows", f"There are no rows to train on. {remedy}", True)
     yield from _loose_ends(network)
     yield from _mismatches(network, settings, data)
+    yield from _unteachable(network, settings)
 
 
 def _loose_ends(network: Network) -> Iterator[Problem]:
@@ -75,3 +82,43 @@ def _mismatches(network: Network, settings: Settings, data: Dataset) -> Iterator
     elif not isinstance(activation, Linear):
         text = f"{activation.title} cannot give every number. If targets lie beyond it, use Linear."
         yield Problem(output.id, "Limited range", text)
+
+
+def _unteachable(network: Network, settings: Settings) -> Iterator[Problem]:
+    working, rule = network.working(), settings.optimiser
+    layers = [layer for layer in network.in_order() if layer.id in working]
+    blocks = network.blocks()
+    free = {blocks[name].layer for name, mask in network.movable().items() if mask.any()} & working
+    if working and not any(mask.any() for mask in learned(network, settings).values()):
+        text = "Every weight that could learn is frozen. Thaw a weight or a layer."
+        yield Problem(network.output.id, "All frozen", text, blocks=True, measurable=True)
+    elif isinstance(rule, Rule):
+        # Whoever has typed a layer's weights does not expect them to be learned.
+        free -= {network.output.id, *(place.target.layer for place in network.typed())}
+        if hidden := [layer for layer in layers if layer.id in free]:
+            text = (
+                f"{rule.title} teaches only the output, since a hidden unit has no target. "
+                f"The weights into “{hidden[0].name}” stay as they are."
+            )
+            yield Problem(hidden[0].id, "Does not learn", text)
+    elif steps := [x for x in layers if has_steps(x) and network.upstream(x.id) & free]:
+        text = (
+            f"Backpropagation needs a slope, and the step in “{steps[0].name}” is flat everywhere, "
+            "so no weight before it would learn. Use a sigmoid, or the perceptron rule."
+        )
+        smooth = replace(network, layers=tuple(map(_smoothed, network.layers)))
+        yield Problem(steps[0].id, "Step has no slope", text, True, True, ("Use a sigmoid", smooth))
+
+
+def _smoothed(layer: Layer) -> Layer:
+    """Each step gives way to the S-curve with the same range."""
+
+    def smooth(activation: Activation) -> Activation:
+        if not isinstance(activation, Step):
+            return activation
+        return Tanh() if activation.bounds[0] else Sigmoid()
+
+    if not isinstance(layer, Dense):
+        return layer
+    special = (replace(u, activation=u.activation and smooth(u.activation)) for u in layer.special)
+    return replace(layer, activation=smooth(layer.activation), special=tuple(special))

@@ -12,6 +12,7 @@ from ..data.splits import Part
 from ..network.graph import Network
 from ..network.weights import initial_weights
 from ..ops.activations import Softmax
+from ..training.learner import precision
 from ..training.objective import no_target
 from ..training.run import Run
 from ..training.settings import Settings
@@ -36,12 +37,21 @@ class Project:
         return tuple(find_problems(self.network, self.settings, self.data))
 
     @property
+    def blocker(self) -> Problem | None:
+        return next((problem for problem in self.problems if problem.blocks), None)
+
+    @property
     def obstacle(self) -> str:
         """Why this project cannot train; empty if it can."""
-        return next((problem.text for problem in self.problems if problem.blocks), "")
+        return self.blocker.text if self.blocker else ""
+
+    @property
+    def measurable(self) -> bool:
+        """Whether it has a loss and a score, as a network that cannot learn may."""
+        return all(problem.measurable for problem in self.problems if problem.blocks)
 
     def task(self) -> Task:
-        return _task(self.data, self.readout, self.settings.precision)
+        return _task(self.data, self.readout, precision(self.network, self.settings))
 
     def fresh_run(self) -> Run:
         return Run(initial_weights(self.network, self.settings.initialiser, self.settings.seed))
@@ -50,6 +60,12 @@ class Project:
         if self.obstacle:
             raise Refusal(self.obstacle)
         return Trainer(self.network, self.settings, self.task(), run)
+
+    def measures(self, run: Run) -> dict[str, float]:
+        """As a trainer's, also where there can be none. Empty if there is nothing to measure."""
+        if not self.measurable:
+            return {}
+        return Trainer(self.network, self.settings, self.task(), run).measures()
 
 
 # Most edits leave the data alone, and must not code a million rows again.

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics import Array
+from ..network.graph import Network
 from ..ops.activations import Activation, Linear, Sigmoid, Softmax, Softplus
 from ..ops.expression import Tensor, largest_unit, sum_of_units
-from ..ops.primitives import Activate
-from ..ops.program import Program
 from .losses import CrossEntropy, Loss
 
 
@@ -27,18 +26,20 @@ def loss_in_words(activation: Activation, loss: Loss) -> str:
 
 @dataclass(frozen=True)
 class Objective:
-    """The loss as a function of the output layer's sums, x."""
+    """The loss as a function of x, the values in `slot`: as a rule, the output layer's sums."""
 
     slot: str
     activation: Activation
     loss: Loss
+    no: float
 
     @classmethod
-    def of(cls, program: Program, loss: Loss) -> "Objective":
-        last = program.ops[-1]
-        if isinstance(last, Activate):
-            return cls(last.source, last.function, loss)
-        return cls(last.out, Linear(), loss)
+    def of(cls, network: Network, loss: Loss) -> "Objective":
+        output = network.output
+        no = no_target(output.activation, loss)
+        if output.functions == {output.activation} and not network.leaving(output.id):
+            return cls(output.sums, output.activation, loss, no)
+        return cls(output.slot, Linear(), loss, no)
 
     @property
     def _fused(self) -> bool:
@@ -52,7 +53,7 @@ class Objective:
         """From the activation's range to the one that the loss is written for. Both end at 1."""
         if self.loss.coding is None:
             return 1
-        return (1 - self.loss.coding[0]) / (1 - no_target(self.activation, self.loss))
+        return (1 - self.loss.coding[0]) / (1 - self.no)
 
     def _stretched(self, values: Tensor) -> Tensor:
         return values if self._stretch == 1 else (values - 1) * self._stretch + 1
@@ -62,6 +63,7 @@ class Objective:
         if not self._fused:
             return self.loss.value(self._stretched(self.activation.value(x)), self._stretched(t))
         if isinstance(self.activation, Sigmoid):
+            x = self.activation.steepened(x)
             return sum_of_units(Softplus().value(x) - t * x)
         shifted = x - largest_unit(x)
         return np.log(sum_of_units(np.exp(shifted))) - sum_of_units(t * shifted)
@@ -69,7 +71,8 @@ class Objective:
     def slope(self, x: Tensor, y: Tensor, t: Tensor) -> Tensor:
         """The derivative of `value` by x, where y is the activation of x."""
         if self._fused:
-            return y - t
+            steep = self.activation if isinstance(self.activation, Sigmoid) else Sigmoid()
+            return steep.steepened(y - t)
         delta = self.loss.slope(self._stretched(y), self._stretched(t))
         if self._stretch != 1:
             delta = delta * self._stretch

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Annotated, ClassVar, TypeAlias
+from typing import Annotated, ClassVar
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class Descent:
     wires: Array  # 1 for a wire's weight and 0 for a bias, which is never penalised.
     moments: Array  # What the optimiser remembers: (its number of moments, ..., weights).
     steps: list[int]  # How many updates were made, in a box that the optimiser counts up.
-    rate: float | Array  # One rate, or one for each network of a stack.
+    rate: Array  # One rate, or one for each network of a stack. A schedule writes to it.
 
 
 class BaseOptimiser(Kind, frozen=True):
@@ -111,7 +111,7 @@ class Adam(BaseOptimiser, frozen=True):
             steps[0] += 1
             mean = (1 - beta1) / (1 - beta1 ** steps[0])
             root = math.sqrt((1 - beta2) / (1 - beta2 ** steps[0]))
-            size[()] = rate * mean / root
+            np.multiply(rate, mean / root, size)
             epsilon[()] = EPSILON / root
 
         script.calls.append(correct_bias)
@@ -132,8 +132,5 @@ class AdamW(Adam, frozen=True, tag="adamw"):
     ] = 0.01
 
     def change(self, descent: Descent) -> Tensor:
-        shrink = descent.wires * (descent.rate * self.decay)
-        return super().change(descent) + lazy(descent.weights) * shrink
-
-
-Optimiser: TypeAlias = Sgd | Momentum | Nesterov | Rmsprop | Adam | AdamW
+        shrink = lazy(descent.weights) * (descent.wires * self.decay) * descent.rate
+        return super().change(descent) + shrink

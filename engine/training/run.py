@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from typing import Literal, TypeAlias
 
-from ..basics import Array
+from ..basics import Array, counted
 from ..ops.parameters import Weights
 from .history import History
 
-Ending: TypeAlias = Literal["epochs", "patience", "stopped", "diverged"]
+Ending: TypeAlias = Literal["epochs", "patience", "stopped", "diverged", "converged", "cycling"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,7 @@ class Run:
     best: Best | None = None  # Kept only while early stopping is on.
     since: int = 0  # The epoch from which the limit and the patience count.
     ending: Ending | None = None
+    updates: int = 0  # The batches at which a learning rule has found something to mend.
 
     @property
     def trained(self) -> bool:
@@ -52,10 +53,16 @@ class Run:
                 f"Training diverged in epoch {self.epoch + 1:,}: each step overshot further, until "
                 "the numbers overflowed. The last finite weights are kept. Use a lower rate."
             )
+        at, updates = f"at epoch {self.epoch:,}", counted(self.updates, "update")
         reason = {
-            "epochs": "Training reached its limit",
-            "patience": "The validation loss no longer improved, so training ended",
-            "stopped": "Stopped",
+            "epochs": f"Training reached its limit {at}.",
+            "patience": f"The validation loss no longer improved, so training ended {at}.",
+            "stopped": f"Stopped {at}.",
+            "converged": f"Converged: epoch {self.epoch:,} changed no weight, after {updates}.",
+            "cycling": (
+                f"Cycling: epoch {self.epoch:,} ended on the same weights as an earlier one, after "
+                f"{updates}. The rule goes round in a circle and does not settle."
+            ),
         }[self.ending]
         kept = f" Kept the weights of epoch {self.best.epoch:,}, the best." if self.best else ""
-        return f"{reason} at epoch {self.epoch:,}.{kept}"
+        return reason + kept

@@ -1,12 +1,18 @@
 """How a network is trained."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeAlias
 
 from ..kinds import Value, setting
 from ..network.weights import Glorot, Initialiser
 from .losses import CrossEntropy, Loss
-from .optimisers import Adam, Optimiser
+from .optimisers import Adam, AdamW, Momentum, Nesterov, Rmsprop, Sgd
 from .penalties import NoPenalty, Penalty
+from .rules import Delta, Hebb, Perceptron
+from .schedules import Fixed, Schedule
+
+Optimiser: TypeAlias = (
+    Sgd | Momentum | Nesterov | Rmsprop | Adam | AdamW | Perceptron | Delta | Hebb
+)
 
 
 class Settings(Value, frozen=True):
@@ -46,8 +52,19 @@ class Settings(Value, frozen=True):
     shuffle: Annotated[bool, setting("Shuffle", "Take rows in a new order each epoch.")] = True
     precision: Annotated[
         Literal["float32", "float64"],
-        setting("Precision", "float32 is quicker; float64 matches a calculation by hand."),
+        setting(
+            "Precision",
+            "float32 is quicker; float64 matches a calculation by hand. Threshold units, learning "
+            "rules and typed weights always get float64.",
+        ),
     ] = "float32"
+    schedule: Annotated[
+        Schedule, setting("Rate over time", "How the rate changes from epoch to epoch.")
+    ] = Fixed()
+
+    def rate_in(self, epoch: int) -> float:
+        """After so many whole epochs."""
+        return self.learning_rate * self.schedule.factor(epoch)
 
     @property
     def safer_rate(self) -> float:

@@ -3,14 +3,17 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from ..basics import Array
 from ..network.graph import Network
 from ..ops.program import Forward
+from .convergence import Convergence
 from .history import MEASURES, Recorder
-from .learner import Backpropagation, Learner
+from .learner import Backpropagation, Learner, has_steps
+from .rules import Delta
 from .run import Best, Ending, Run
 from .settings import Settings
 
@@ -71,6 +74,9 @@ class Trainer:
         self.epoch, self._since, self._best = run.epoch, run.since, run.best
         self.ending: Ending | None = run.ending
         self._begin_epoch(run.row if run.row < len(task.train) else 0)
+        self._output = network.output
+        jumps = has_steps(network.output) and not isinstance(learner.rule, Delta)
+        self._convergence = Convergence(learner.weights.flat, run.updates, self._row > 0, jumps)
 
     @property
     def batches_an_epoch(self) -> int:
@@ -122,6 +128,7 @@ class Trainer:
         weights = {**self._loose_weights, **learner.weights.copied()}
         run = Run(weights, self._recorder.history(), self.epoch, self._row)
         run = replace(run, moments=learner.moments.copy(), steps=learner.steps[0])
+        run = replace(run, updates=self._convergence.updates)
         return replace(run, best=self._best, since=self._since, ending=self.ending)
 
     def _begin_epoch(self, row: int = 0) -> None:
@@ -132,6 +139,7 @@ class Trainer:
             np.random.default_rng([self._settings.seed, self.epoch]).shuffle(self._order)
         self._targets, self._importance = self._task.train.answers(self._order)
         self._row = self._first_row = row
+        learner.rate[...] = self._settings.rate_in(self.epoch)
         self._last_finite = learner.weights.flat.copy()
 
     def _learn(self, batches: int) -> None:
@@ -149,6 +157,8 @@ class Trainer:
             self._steps[size] = Backpropagation(self._learner, size, importance is not None)
         step = self._steps[size]
         calls = step.script.calls + self._learner.update.calls
+        if self._learner.rule:
+            calls.append(partial(self._convergence.count, step.script.delta(self._output.sums)))
         gather = self._task.train.inputs.take
         for first in range(start, stop, size):
             rows = slice(first, first + size)
@@ -169,9 +179,12 @@ class Trainer:
             return
         self.epoch += 1
         self._record(train)
+        verdict = self._learner.rule and self._convergence.verdict(float(self._learner.rate))
         self._begin_epoch()
         settings = self._settings
-        if self._best and self.epoch - max(self._best.epoch, self._since) >= settings.patience:
+        if verdict:
+            self.stop(verdict)
+        elif self._best and self.epoch - max(self._best.epoch, self._since) >= settings.patience:
             self.stop("patience")
         elif settings.epochs and self.epoch - self._since >= settings.epochs:
             self.stop("epochs")

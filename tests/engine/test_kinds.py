@@ -13,9 +13,8 @@ from neuroloom.engine.layers.dense import Layer
 from neuroloom.engine.network.weights import Initialiser
 from neuroloom.engine.ops.activations import Activation, LeakyRelu
 from neuroloom.engine.training.losses import Loss
-from neuroloom.engine.training.optimisers import Optimiser
 from neuroloom.engine.training.penalties import Penalty
-from neuroloom.engine.training.settings import Settings
+from neuroloom.engine.training.settings import Optimiser, Settings
 
 UNIONS = [Activation, Initialiser, Layer, Loss, Optimiser, Penalty]
 VALUES = [Settings(), Recipe(("x",), ("y",), "regression"), Generation("xor")]

@@ -1,13 +1,17 @@
 """Networks for the engine's tests, and the plain NumPy that they are held against."""
 
+from contextlib import suppress
+from functools import cache
+
 import numpy as np
 from msgspec.structs import replace
 
+from neuroloom.engine.basics import Refusal
 from neuroloom.engine.kinds import kinds
 from neuroloom.engine.layers.dense import Dense
-from neuroloom.engine.network import edits
-from neuroloom.engine.network.graph import Mask
-from neuroloom.engine.ops.activations import Activation, Linear, Tanh
+from neuroloom.engine.network import edits, neurons
+from neuroloom.engine.network.graph import Mask, Neuron, Place
+from neuroloom.engine.ops.activations import Activation, Linear, Sigmoid, Tanh
 
 ACTIVATIONS = [kind() for kind in kinds(Activation)]
 TANH, LINEAR = Tanh(), Linear()
@@ -53,9 +57,54 @@ def random_graph(random, output=LINEAR):
     return replace(network, links=tuple(links[i] for i in random.permutation(len(links))))
 
 
+def all_neurons(network):
+    return [Neuron(layer.id, key) for layer in network.layers for key in layer.units]
+
+
+def hand_wired(random):
+    """Wires between any two units, backwards and inside layers too, and units that differ."""
+    network = mlp([3, *random.integers(1, 5, random.integers(0, 3)), 2], Sigmoid(2.5), TANH)
+    units = all_neurons(network)
+
+    def pick(options):
+        return options[random.integers(len(options))]
+
+    def thinned(link):
+        sources, targets = (network.layer(id).units for id in link.ends)
+        return replace(link, present=Mask(False, frozenset({(pick(sources), pick(targets))})))
+
+    network = replace(network, links=tuple(map(thinned, network.links)))
+    for _ in range(25):
+        with suppress(Refusal):
+            network = neurons.draw_wire(network, pick(units), pick(units[3:]))
+    for _ in range(4):
+        change = pick([{"activation": pick(ACTIVATIONS)}, {"biased": False}, {"off": True}])
+        with suppress(Refusal):
+            network = neurons.configure_unit(network, pick(units[3:]), **change)
+    return neurons.freeze(network, Place(pick(units[3:])), True)
+
+
+def neuron_by_neuron(network, weights, x):
+    """Each unit asks those that feed it: from (rows, inputs) to (outputs, rows)."""
+    fed = [n for n in all_neurons(network) if n.layer in network.working()]
+
+    @cache
+    def value(neuron):
+        layer = network.layer(neuron.layer)
+        if not layer.takes_links:
+            return x[:, layer.units.index(neuron.key)]
+        total = np.zeros(len(x))
+        for place in filter(network.has, (Place(neuron, source) for source in (None, *fed))):
+            signal = value(place.source) if place.source else 1
+            total = total + weights[place.array][network.index(place)] * signal
+        return layer.function(layer.unit(neuron.key)).value(total[None])[0]
+
+    return np.array([value(Neuron(network.output.id, key)) for key in network.output.units])
+
+
 def random_weights(network, random, size=0.7):
     weights = {name: random.normal(0, size, b.shape) for name, b in network.blocks().items()}
-    return weights | {k.matrix: weights[k.matrix] * network.present(k) for k in network.links}
+    return {name: weights[name] * exists for name, exists in network.existing().items()}
 
 
 def plain_outputs(network, weights, x):

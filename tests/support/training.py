@@ -9,10 +9,9 @@ from neuroloom.engine.kinds import kinds
 from neuroloom.engine.project.edits import usual_output
 from neuroloom.engine.project.proposal import assemble
 from neuroloom.engine.training.losses import Loss
-from neuroloom.engine.training.optimisers import Optimiser
 from neuroloom.engine.training.penalties import Penalty
 from neuroloom.engine.training.run import Run
-from neuroloom.engine.training.settings import Settings
+from neuroloom.engine.training.settings import Optimiser, Settings
 from neuroloom.engine.training.trainer import Examples, Task, Trainer
 
 from .graphs import TANH, dense, with_ones

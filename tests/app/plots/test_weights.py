@@ -5,7 +5,8 @@ from PySide6.QtGui import QColor
 from support.training import clouds, project, trained
 
 from neuroloom.app.plots.weights import HISTOGRAMS, MATRICES, NO_LINKS, OVER_TIME, WeightsView
-from neuroloom.engine.network.edits import disconnect, set_wire
+from neuroloom.engine.network.edits import disconnect
+from neuroloom.engine.network.neurons import set_wire
 from neuroloom.engine.training.run import Run
 
 TABS = OVER_TIME, HISTOGRAMS, MATRICES

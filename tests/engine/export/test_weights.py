@@ -6,6 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from support.graphs import hand_wired, random_weights
+from support.training import dataset, project, table
 
 from neuroloom.engine import Model, Refusal, load
 from neuroloom.engine.data.formula import Formula
@@ -14,8 +16,10 @@ from neuroloom.engine.export import FORMATS, export
 from neuroloom.engine.kinds import kinds
 from neuroloom.engine.layers.dense import Dense
 from neuroloom.engine.network import edits
+from neuroloom.engine.network.neurons import set_wire
 from neuroloom.engine.ops.activations import Activation, LeakyRelu, Linear, Tanh
 from neuroloom.engine.project.edits import with_network
+from neuroloom.engine.project.project import Project
 from neuroloom.engine.project.proposal import assemble, hidden_layers
 
 ODD_NAMES = ["=1+1", "<b>x</b>", 'a"); print("b', "'=2", "@sum(1)", "-a,højde"]
@@ -57,6 +61,7 @@ def read_csv(path):
         activation = {"kind": own["activation"][0]}
         if own["leak"]:
             activation["leak"] = float(own["leak"][0])
+        activation |= {key: own[key][0] for key in ("tie", "outputs") if own[key]}
         arrays[name] = np.array([float(unit["bias"][0]) for unit in groups[name].values()])
         arrays |= {(name, s): np.array(list(units.values())).T for s, units in sources.items()}
         links = [{"layer": source, "weights": (name, source)} for source in sources]
@@ -87,8 +92,8 @@ def tangled(project):
     network = edits.add_layer(project.network, Dense(units=("1",)))
     for ends in [(0, 1), (0, 4), (2, 1), (2, 5)]:
         network = edits.connect(network, *ends)
-    network = edits.set_wire(network, (2, 3), ("2", "3"), False)
-    network = edits.set_wire(network, (0, 2), (network.input.units[0], "1"), False)
+    network = set_wire(network, (2, 3), ("2", "3"), False)
+    network = set_wire(network, (0, 2), (network.input.units[0], "1"), False)
     for id, name in {2: "a/b", 3: "A b", 4: "inputs"}.items():
         network = edits.rename(network, id, name)
     return with_network(project, network)
@@ -115,6 +120,19 @@ def test_the_file_alone_gives_the_predictions(
             assert list(found) == [str(answer) for answer in answers]
         else:
             assert found == pytest.approx(answers)
+
+
+@every_format
+@pytest.mark.parametrize("seed", range(15))
+def test_a_network_wired_by_hand_becomes_plain_layers(format, seed, exported, manual):
+    random = np.random.default_rng(seed)
+    columns = dict(zip(["1", "2", "3", "u", "v"], random.normal(size=(5, 8)), strict=True))
+    data = dataset(table(**columns), ("u", "v"))
+    network = edits.rekeyed(hand_wired(random), 1, ["u", "v"], {"1": "u", "2": "v"})
+    drawn = Project(network, project(data).settings, data)
+    model = Model(drawn, replace(drawn.fresh_run(), weights=random_weights(network, random)))
+    found = manual.outputs(*exported(model, format), columns)
+    assert found == pytest.approx(model.outputs(data.table).T, abs=1e-10)
 
 
 @pytest.mark.parametrize("activation", kinds(Activation))

@@ -10,6 +10,7 @@ from neuroloom.engine.basics import Refusal
 from neuroloom.engine.layers.dense import Input
 from neuroloom.engine.network import edits
 from neuroloom.engine.network.graph import Link, Network
+from neuroloom.engine.network.neurons import set_wire
 from neuroloom.engine.ops.activations import LeakyRelu, Relu
 
 NETWORK = mlp([2, 3, 4, 1])  # 0 → 2 → 3 → 1
@@ -23,7 +24,7 @@ def ends(network):
 def test_parameter_counts_for_mnist(sizes, count):
     network = mlp(sizes)
     assert network.parameter_count() == count
-    assert edits.set_wire(network, (0, 2), ("7", "1"), False).parameter_count() == count - 1
+    assert set_wire(network, (0, 2), ("7", "1"), False).parameter_count() == count - 1
 
 
 @pytest.mark.parametrize(
@@ -78,16 +79,16 @@ def test_a_layer_can_be_removed_though_its_neighbours_are_too_large_to_join():
 
 
 def test_resizing_keeps_units_and_forgets_the_wires_of_those_that_go():
-    cut = edits.set_wire(NETWORK, (0, 2), ("1", "3"), False)
+    cut = set_wire(NETWORK, (0, 2), ("1", "3"), False)
     assert edits.resize(cut, 2, 4).present(cut.link((0, 2))).tolist() == [[1, 1, 0, 1], [1] * 4]
     assert edits.resize(edits.resize(cut, 2, 2), 2, 3) == NETWORK
-    assert edits.set_wire(cut, (0, 2), ("1", "3"), True) == NETWORK
+    assert set_wire(cut, (0, 2), ("1", "3"), True) == NETWORK
     odd = edits.set_units(NETWORK, 2, ["3", "x"])
     assert edits.resize(odd, 2, 4).layer(2).units == ("3", "x", "1", "2")
 
 
 def test_pasted_layers_keep_their_links_and_wires_under_new_names():
-    network = edits.set_wire(NETWORK, (2, 3), ("1", "2"), False)
+    network = set_wire(NETWORK, (2, 3), ("1", "2"), False)
     network = edits.paste(network, edits.copy(network, [0, 2, 3]), (10, 20))
     assert ends(network) == ends(NETWORK) | {(4, 5)}
     assert [layer.name for layer in network.layers[-2:]] == ["Hidden 3", "Hidden 4"]

@@ -4,6 +4,7 @@ from numpy.testing import assert_array_equal
 from support.graphs import mlp, random_weights, same_weights
 
 from neuroloom.engine.network import edits
+from neuroloom.engine.network.neurons import set_wire
 from neuroloom.engine.network.weights import Glorot, He, Uniform, Zero, carried, initial_weights
 
 
@@ -68,7 +69,7 @@ def test_a_layer_with_none_of_its_old_units_starts_afresh():
 
 def test_a_cut_wire_weighs_nothing_and_comes_back_new():
     whole = mlp([2, 1])
-    cut = edits.set_wire(whole, (0, 1), ("2", "1"), False)
+    cut = set_wire(whole, (0, 1), ("2", "1"), False)
     assert initial_weights(cut, Glorot(), 0)["link-0-1"][1, 0] == 0
     weights = carry({"link-0-1": np.array([[3], [4]]), "bias-1": np.array([5])}, whole, cut)
     assert weights["link-0-1"].tolist() == [[3], [0]]

@@ -10,6 +10,7 @@ from neuroloom.engine.ops.activations import Softmax
 X = [-2.0, -0.5, 0.0, 0.5, 2.0]
 TEXTBOOK = {
     "linear": lambda x: x,
+    "step": lambda x: x >= 0,
     "sigmoid": lambda x: 1 / (1 + math.exp(-x)),
     "tanh": math.tanh,
     "relu": lambda x: max(x, 0),

@@ -9,6 +9,7 @@ from support.training import LOSSES, OPTIMISERS, clouds, project, trained
 from neuroloom.engine.basics import Refusal
 from neuroloom.engine.kinds import changed
 from neuroloom.engine.network import edits as graph
+from neuroloom.engine.network.neurons import set_wire
 from neuroloom.engine.network.weights import He
 from neuroloom.engine.ops.activations import Linear, Sigmoid, Softmax
 from neuroloom.engine.project import file
@@ -116,7 +117,7 @@ def random_edit(drawn, random):
     if ends:
         graphs.append(lambda: graph.insert_layer(network, dense(3), ends))
         graphs.append(lambda: graph.disconnect(network, [ends]))
-        graphs.append(lambda: graph.set_wire(network, ends, wire, pick([False, False, True])))
+        graphs.append(lambda: set_wire(network, ends, wire, pick([False, False, True])))
     match random.integers(8):
         case 0:
             return with_settings(drawn, optimiser=pick(OPTIMISERS), batch_size=pick([0, 4, 25]))

@@ -18,6 +18,7 @@ from neuroloom.engine.data.playground import clear, generate
 from neuroloom.engine.data.recipe import Order
 from neuroloom.engine.data.table import Column
 from neuroloom.engine.network import edits as graph
+from neuroloom.engine.network.neurons import set_wire
 from neuroloom.engine.ops.activations import LeakyRelu
 from neuroloom.engine.project import file
 from neuroloom.engine.project.edits import with_network
@@ -49,7 +50,7 @@ def rich_project():
         test=0.1,
     )
     drawn = project(data, [3], LeakyRelu(0.2), optimiser=AdamW(), penalty=ElasticNet(), patience=9)
-    network = graph.set_wire(graph.connect(drawn.network, 0, 1), (0, 2), ("n", "2"), False)
+    network = set_wire(graph.connect(drawn.network, 0, 1), (0, 2), ("n", "2"), False)
     return with_network(drawn, network)
 
 
@@ -129,7 +130,7 @@ def test_a_file_is_json_and_plain_arrays_and_may_be_zipped_again(path):
     contents = members(path)
     pack(path, contents, zipfile.ZIP_DEFLATED)
     assert opens(path)
-    assert json.loads(contents.pop("project.json"))["version"] == 1
+    assert json.loads(contents.pop("project.json"))["version"] == 2
     for content in contents.values():
         assert np.load(io.BytesIO(content), allow_pickle=False).dtype.kind in "fi"
 
@@ -167,8 +168,8 @@ def test_what_is_too_large_to_open_is_not_saved_either(path, monkeypatch):
 
 
 def test_a_newer_file_says_so_whatever_else_it_holds(path):
-    pack(path, {"project.json": '{"version": 2, "novelty": true}'})
-    with pytest.raises(Refusal, match=r"newer Neuroloom \(format 2; .* Update Neuroloom"):
+    pack(path, {"project.json": '{"version": 99, "novelty": true}'})
+    with pytest.raises(Refusal, match=r"newer Neuroloom \(format 99; .* Update Neuroloom"):
         file.read(path)
 
 

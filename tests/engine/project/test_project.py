@@ -60,6 +60,9 @@ def test_several_targets_are_learned_together_in_their_own_units():
 def test_any_output_with_any_loss_can_tell_classes_apart_or_is_pointed_out(activation, loss):
     data = dataset(table(x=np.sign(X), y=["ab"[int(x > 0)] for x in X]), validation=0)
     drawn = ending_in(project(data, [], batch_size=0, learning_rate=0.05), activation, loss)
+    if activation.key() == "step":
+        assert (1, "Step has no slope", True) in briefs(drawn)
+        return
     start = drawn.fresh_run()
     # From here no unit is dead, and none is right.
     start.weights["link-0-1"][...], start.weights["bias-1"][...] = 0, 0.5

@@ -5,7 +5,15 @@ import tracemalloc
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
-from support.graphs import ACTIVATIONS, key, mlp, random_graph, random_weights, with_ones
+from support.graphs import (
+    ACTIVATIONS,
+    hand_wired,
+    key,
+    mlp,
+    random_graph,
+    random_weights,
+    with_ones,
+)
 from support.training import LOSSES, OPTIMISERS, PENALTIES, bare_trainer
 
 from neuroloom.engine.network.edits import connect
@@ -51,7 +59,7 @@ def check_gradient(network, loss, random, weighted):
     learner, step = filled(network, random, weighted=weighted, **settings)
     weights, free = learner.weights, learner.weights.zeros()
     links = [link for link in network.links if link.matrix in weights.shapes]
-    free.load(dict.fromkeys(weights.shapes, 1) | {k.matrix: network.trainable(k) for k in links})
+    free.load(network.movable())
     start = weights.flat.copy()
 
     def total(at):
@@ -82,6 +90,17 @@ def test_gradients_of_random_graphs(seed):
     check_gradient(network, LOSSES[seed % len(LOSSES)], random, weighted=seed % 2)
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_gradients_of_networks_wired_by_hand(seed):
+    random = np.random.default_rng(seed)
+    check_gradient(hand_wired(random), LOSSES[seed % len(LOSSES)], random, weighted=seed % 2)
+
+
+def test_gradients_of_a_steep_sigmoid_with_cross_entropy():
+    network = mlp([2, 3, 2], Sigmoid(0.3), Sigmoid(4))
+    check_gradient(network, CrossEntropy(), np.random.default_rng(0), weighted=False)
+
+
 @pytest.mark.parametrize("penalty", PENALTIES, ids=key)
 @pytest.mark.parametrize("optimiser", OPTIMISERS, ids=key)
 def test_frozen_and_absent_weights_never_move(optimiser, penalty):
@@ -97,7 +116,7 @@ def test_frozen_and_absent_weights_never_move(optimiser, penalty):
         for link in network.links:
             if link.matrix in before:
                 moved = learner.weights[link.matrix] != before[link.matrix]
-                assert not moved[~network.trainable(link)].any()
+                assert not moved[~network.movable()[link.matrix]].any()
         assert (learner.weights["bias-1"] != before["bias-1"]).all()
 
 

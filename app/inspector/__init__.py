@@ -1,0 +1,1 @@
+"""The settings and numbers of whatever is selected on the canvas."""

@@ -1,0 +1,14 @@
+"""The Neuron pane."""
+
+from PySide6.QtWidgets import QWidget
+
+from ..document import Document
+from ..runner import Runner
+
+
+class NeuronView(QWidget):
+    def __init__(self, document: Document, runner: Runner) -> None:
+        super().__init__()
+
+    def applies(self) -> bool:
+        return True

@@ -1,0 +1,77 @@
+"""What stands below the boundary. A pane is offered only while it applies."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+
+from ..bench.table import TableView
+from ..controls.widgets import card
+from ..document import Change, Document
+from ..inspector.neuron_view import NeuronView
+from ..plots.surface import SurfaceView
+from ..runner import Runner
+from ..text import tip
+
+PANES = {
+    "Curves": "The loss, the score and the weights as training goes on.",
+    "Table": "Each row of a small table, right or wrong.",
+    "Neuron": "The selected unit's activation, and where its sums fall on it.",
+    "Surface": "The loss over two weights, and the path of descent.",
+}
+
+
+class Panes(QTabWidget):
+    def __init__(self, document: Document, runner: Runner, *curves: QWidget) -> None:
+        super().__init__()
+        self._document, self._lent = document, False
+        self.table = TableView(document, runner)
+        self.neuron = NeuronView(document, runner)
+        self.surface = SurfaceView(document, runner)
+        self._optional: tuple[TableView | NeuronView | SurfaceView, ...]
+        self._optional = self.table, self.neuron, self.surface
+        stacked = QSplitter(Qt.Orientation.Vertical, handleWidth=6)
+        for view in curves:
+            stacked.addWidget(card(view))
+        pages = stacked, *map(card, self._optional)
+        for page, (title, help) in zip(pages, PANES.items(), strict=True):
+            self.setTabToolTip(self.addTab(page, title), tip(help))
+        self.setObjectName("panes")
+        self.tabBar().setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabBarClicked.connect(self._keep)
+        self._handmade = False
+        document.changed.connect(self._follow)
+        self._follow(Change.OPENED | Change.PROJECT)
+
+    @property
+    def current(self) -> str:
+        return self.tabText(self.currentIndex())
+
+    def offers(self, title: str) -> bool:
+        return self.isTabVisible(list(PANES).index(title))
+
+    def bring_up(self, title: str) -> None:
+        self._lent = False
+        self.setCurrentIndex(list(PANES).index(title))
+
+    def _keep(self) -> None:
+        self._lent = False
+
+    def _follow(self, change: Change) -> None:
+        if Change.PROJECT in change:
+            shown = self.current
+            for index, view in enumerate(self._optional, 1):
+                self.setTabVisible(index, view.applies())
+            handmade = self._document.project.data.origin.handmade
+            if Change.OPENED in change or handmade != self._handmade or not self.offers(shown):
+                self.bring_up("Table" if handmade and self.offers("Table") else "Curves")
+            self._handmade = handmade
+        if Change.SELECTION in change:
+            self._lend_to_neuron()
+
+    def _lend_to_neuron(self) -> None:
+        """The curves give way while a unit is selected. A pane that the user chose stays."""
+        selected = self._document.selection.neuron is not None
+        if selected and self.current == "Curves" and self.offers("Neuron"):
+            self.bring_up("Neuron")
+            self._lent = True
+        elif self._lent and not selected:
+            self.bring_up("Curves")
