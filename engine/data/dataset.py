@@ -73,6 +73,9 @@ class Dataset:
         preparation = fit(table, self.recipe, parts == Part.TRAIN)
         return replace(self, table=table, parts=parts, preparation=preparation)
 
+    def with_origin(self, origin: Origin) -> "Dataset":
+        return replace(self, origin=origin)
+
     def without_rows(self) -> "Dataset":
         """What a model needs. No cell is left, nor any label that the preparation does not use."""
         columns = tuple(Column(column.name, column.type, np.zeros(0)) for column in self.table)

@@ -175,6 +175,8 @@ def _target(column: Column, training: Array, recipe: Recipe) -> Target:
         if column.type != "number":
             raise Refusal(f"“{name}” does not hold numbers, so it cannot be a regression target.")
         return NumberTarget(name, *_scale(_known(column.take(training)), recipe.scaling))
+    if column.spellings:  # A number that is spelled out stays a class while no row has it.
+        column = column.with_values(np.append(column.values, [*dict(column.spellings)]))
     classes = column.as_category().labels
     if len(classes) < 2:
         raise Refusal(

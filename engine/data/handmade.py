@@ -1,19 +1,144 @@
 """Small tables that are made in the window, such as truth tables. Nothing is scaled or held out."""
 
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import count
 
 import numpy as np
+from msgspec import structs
 
+from ..basics import Array, Refusal
 from .dataset import Dataset, Origin
-from .recipe import Recipe
-from .table import Column, Table
+from .fitting import fit
+from .logic import cases, false_value, is_truth_table
+from .recipe import Order, Recipe, TaskName
+from .splits import Part, has_target
+from .table import Column, Table, spell
+
+MOST_ROWS, MOST_COLUMNS = 500, 40
+
+
+def handmade(origin: Origin, table: Table, recipe: Recipe) -> Dataset:
+    recipe = structs.replace(recipe, scaling="none", validation=0, test=0, balance=False)
+    return Dataset.of(structs.replace(origin, handmade=True), table, recipe)
+
+
+def typed_table(
+    title: str, names: Sequence[str], rows: Iterable[Sequence[float | str]], task: TaskName
+) -> Dataset:
+    """The last column is the target. Words are categories."""
+    *inputs, target = map(_column, names, zip(*rows, strict=True))
+    target = with_classes(target) if task == "classification" else target
+    recipe = Recipe(tuple(names[:-1]), (target.name,), task)
+    return handmade(Origin(title), Table((*inputs, target)), recipe)
+
+
+def _column(name: str, cells: Sequence[float | str]) -> Column:
+    if not isinstance(cells[0], str):
+        return Column(name, "number", np.array(cells, float))
+    labels = tuple(dict.fromkeys(map(str, cells)))
+    return Column(name, "category", np.array([labels.index(c) for c in cells], float), labels)
 
 
 def truth_table(title: str, answers: Sequence[int]) -> Dataset:
     """Rows count up in binary, 00, 01, 10, 11, with x1 as the highest digit."""
-    rows = np.array(list(product((0.0, 1.0), repeat=len(answers).bit_length() - 1)))
-    inputs = [Column(f"x{i + 1}", "number", cells) for i, cells in enumerate(rows.T)]
-    table = Table((*inputs, Column("y", "number", np.array(answers, float))))
-    recipe = Recipe(table.names[:-1], ("y",), "classification", scaling="none", validation=0)
-    return Dataset.of(Origin(title, handmade=True), table, recipe)
+    inputs = len(answers).bit_length() - 1
+    names = [*(f"x{i + 1}" for i in range(inputs)), "y"]
+    return typed_table(title, names, np.column_stack([cases(inputs), answers]), "classification")
+
+
+def with_classes(column: Column, no: float = 0.0) -> Column:
+    """Targets that say yes or no keep both classes, even while all rows are alike."""
+    known = {*column.values[~np.isnan(column.values)].tolist(), *dict(column.spellings)}
+    no = -1.0 if -1 in known else no
+    if column.type != "number" or not known <= {no, 1}:
+        return column
+    return replace(column, spellings=tuple((x, column.text(x) or spell(x)) for x in (no, 1.0)))
+
+
+def revised(data: Dataset, table: Table, **changes: object) -> Dataset:
+    """Other cells or columns. No row is held out, so the weights can stay."""
+    recipe = structs.replace(data.recipe, **changes)
+    if table.rows > MOST_ROWS or len(table.columns) > MOST_COLUMNS:
+        raise Refusal(
+            f"A table that is edited here has at most {MOST_ROWS} rows and {MOST_COLUMNS} "
+            "columns. Keep a larger one in a file, and open that."
+        )
+    used = has_target(table, recipe)
+    if not used.any():
+        raise Refusal("A table needs at least one row with a target.")
+    parts = np.where(used, Part.TRAIN, Part.UNUSED).astype(np.int8)
+    preparation = fit(table, recipe, used)
+    return replace(data, table=table, recipe=recipe, parts=parts, preparation=preparation)
+
+
+def require_handmade(data: Dataset) -> None:
+    if not data.table.rows:
+        raise Refusal("This model was saved without its rows, so its inputs cannot change.")
+    if data.origin.generation:
+        raise Refusal(
+            "Generated data has fixed inputs: switch them on and off under Inputs. For inputs of "
+            "your own, choose File > New by hand."
+        )
+    if not data.origin.handmade:
+        raise Refusal(
+            "These inputs are the columns of a file: choose among them under Data > Columns. For "
+            "inputs of your own, choose File > New by hand."
+        )
+
+
+def with_input(data: Dataset) -> Dataset:
+    """A truth table doubles its rows, and its targets ignore the new input."""
+    table, inputs = data.table, data.recipe.inputs
+    taken = {*table.names, *(formula.name for formula in data.recipe.formulas)}
+    name = next(name for n in count(len(inputs) + 1) if (name := f"x{n}") not in taken)
+    values: Array = np.zeros(table.rows)
+    if is_truth_table(table, data.recipe):
+        values = np.where(cases(len(inputs) + 1)[:, -1], 1.0, false_value(table, data.recipe))
+        table = table.take(np.arange(table.rows).repeat(2))
+    at = 1 + max((i for i, column in enumerate(table) if column.name in inputs), default=-1)
+    columns = *table.columns[:at], Column(name, "number", values), *table.columns[at:]
+    return revised(data, Table(columns), inputs=(*inputs, name))
+
+
+def without_input(data: Dataset, name: str) -> Dataset:
+    """A truth table keeps the rows in which that input is false."""
+    table, recipe = data.table, data.recipe
+    if recipe.inputs == (name,):
+        raise Refusal("A network needs at least one input.")
+    if user := next((f.name for f in recipe.formulas if name in f.columns), None):
+        raise Refusal(f"The formula “{user}” uses “{name}”. Remove it first, under Data > Columns.")
+    if is_truth_table(table, recipe):
+        table = table.take(np.flatnonzero(table[name].values != 1))
+    return revised(
+        data,
+        Table(tuple(column for column in table if column.name != name)),
+        inputs=tuple(each for each in recipe.inputs if each != name),
+        orders=tuple(order for order in recipe.orders if order.column != name),
+        formulas=tuple(formula for formula in recipe.formulas if formula.name != name),
+    )
+
+
+def renamed(data: Dataset, old: str, name: str) -> Dataset:
+    """The column keeps its very array of values, which is how its weights find it again."""
+    name, recipe = " ".join(name.split()), data.recipe
+    if name == old:
+        return data
+    if not name:
+        raise Refusal("A column needs a name.")
+    if name in data.table or name in (formula.name for formula in recipe.formulas):
+        raise Refusal(f"Another column is already called “{name}”.")
+    if user := next((f.name for f in recipe.formulas if old in (f.name, *f.columns)), None):
+        raise Refusal(f"The formula “{user}” needs that name. Remove it under Data > Columns.")
+
+    def heir(each: str) -> str:
+        return name if each == old else each
+
+    return revised(
+        data,
+        Table(tuple(replace(column, name=heir(column.name)) for column in data.table)),
+        inputs=tuple(map(heir, recipe.inputs)),
+        targets=tuple(map(heir, recipe.targets)),
+        orders=tuple(Order(heir(order.column), order.labels) for order in recipe.orders),
+        time_column=heir(recipe.time_column),
+    )

@@ -30,7 +30,8 @@ class Column:
     values: Array
     labels: tuple[str, ...] = ()
     # How the file wrote the numbers of a column with few of them, where that is not `spell`'s
-    # way. Used as classes, "01" and "1.0" must come back as they were written.
+    # way. Used as classes, "01" and "1.0" must come back as they were written. A handmade table
+    # lists its classes here, so that they outlast the last row that has them.
     spellings: tuple[tuple[float, str], ...] = ()
 
     @property
@@ -39,6 +40,9 @@ class Column:
 
     def take(self, rows: Array | slice) -> "Column":
         return replace(self, values=self.values[rows])
+
+    def with_values(self, values: Array) -> "Column":
+        return replace(self, values=np.asarray(values, np.float64))
 
     def text(self, value: float) -> str:
         """One of this column's values as a person would write it."""

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from ..data.dataset import Dataset
 from ..data.handmade import truth_table
 from ..network.edits import configure
-from ..network.graph import Neuron, Place
+from ..network.graph import Neuron, Notation, Place
 from ..network.weights import Zero
 from ..ops.activations import Activation, Step
 from ..training.losses import SquaredError
@@ -24,12 +24,20 @@ PERCEPTRON = Settings(
 Numbers = Sequence[float]
 
 
+def unwritten(
+    data: Dataset, hidden: Sequence[int], unit: Activation, settings: Settings = PERCEPTRON
+) -> Project:
+    """A chain of one kind of unit, drawn as on a slide, with no weight typed yet."""
+    project = assemble(data, hidden_layers(hidden, unit), settings)
+    network = configure(project.network, project.network.output.id, activation=unit)
+    notation: Notation = "thresholds" if isinstance(unit, Step) else "biases"
+    return with_network(project, replace(network, notation=notation, numbered=True))
+
+
 def chain_by_hand(
     data: Dataset, layers: Sequence[Sequence[Numbers]], unit: Activation, settings: Settings
 ) -> Project:
-    project = assemble(data, hidden_layers([len(each) for each in layers[:-1]], unit), settings)
-    network = configure(project.network, project.network.output.id, activation=unit)
-    project = with_network(project, replace(network, notation="thresholds", numbered=True))
+    project = unwritten(data, [len(each) for each in layers[:-1]], unit, settings)
     order = project.network.in_order()
     values: dict[Place, float] = {}
     for source, layer, units in zip(order, order[1:], layers, strict=False):

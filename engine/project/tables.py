@@ -1,0 +1,70 @@
+"""Edits of a handmade table, and with it of the network's two ends. All keep the weights."""
+
+from msgspec.structs import replace
+
+from ..data import handmade, logic
+from ..data.dataset import Dataset
+from ..network.edits import disconnect, with_link
+from ..network.graph import Neuron
+from ..ops.activations import Step
+from .by_hand import unwritten
+from .edits import with_data, with_network
+from .project import Project
+
+TRUTH_TABLE = "Truth table"
+
+
+def blank_sheet() -> Project:
+    """Two inputs and a threshold unit, with no wire yet."""
+    project = unwritten(handmade.truth_table(TRUTH_TABLE, [0, 0, 0, 0]), [], Step())
+    network = project.network
+    return with_network(project, disconnect(network, [link.ends for link in network.links]))
+
+
+def with_table(project: Project, data: Dataset) -> Project:
+    """A table that is named after its function is renamed as that changes."""
+    if data.origin.title in (TRUTH_TABLE, *logic.GATES):
+        truth = logic.is_truth_table(data.table, data.recipe)
+        title = (truth and logic.gate_of(data.table, data.recipe)) or TRUTH_TABLE
+        data = data.with_origin(replace(data.origin, title=title))
+    return with_data(project, data)
+
+
+def add_input(project: Project, wired: bool = False) -> Project:
+    """A new last input. Only if `wired` does it join the links that take all inputs."""
+    handmade.require_handmade(project.data)
+    project = with_table(project, handmade.with_input(project.data))
+    network = project.network
+    key = network.input.units[-1]
+    for link in [] if wired else network.leaving(network.input.id):
+        present = link.present
+        for target in network.layer(link.target).units:
+            present = present.with_wire((key, target), False)
+        network = with_link(network, replace(link, present=present))
+    return with_network(project, network)
+
+
+def remove_input(project: Project, key: str) -> Project:
+    """Removes the column that this input unit reads; for a category, with all its units."""
+    handmade.require_handmade(project.data)
+    name = column_of(project, Neuron(project.network.input.id, key))
+    return with_table(project, handmade.without_input(project.data, name))
+
+
+def rename_column(project: Project, neuron: Neuron, name: str) -> Project:
+    """Renames the column behind an input or an output unit."""
+    handmade.require_handmade(project.data)
+    old = column_of(project, neuron)
+    # The unit of a category or a class is called “y = 1”, and may come back as “z = 1”.
+    name = name.removesuffix(neuron.key.removeprefix(old))
+    data = handmade.renamed(project.data, old, name)
+    return project if data is project.data else with_data(project, data)
+
+
+def column_of(project: Project, neuron: Neuron) -> str:
+    """The name of the column behind an input or an output unit."""
+    position = project.network.layer(neuron.layer).units.index(neuron.key)
+    if neuron.layer == project.network.input.id:
+        return project.data.preparation.features[position].column
+    spans = zip(project.readout.targets, project.readout.spans, strict=True)
+    return next(target.column for target, span in spans if position < span.stop)
