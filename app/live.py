@@ -58,7 +58,7 @@ class Live:
         self.obeyed, self._behind = 0, False
         self._pace, self._viewpoint, self._playing = USUAL_PACE, Viewpoint(), False
         self._maps: Maps | None = None
-        self._maps_due = self._frame_due = self._clock = self._credit = 0.0
+        self._maps_due = self._frame_due = self._clock = self._credit = self._trained_until = 0.0
         self.load(generation, project, run)
 
     def load(self, generation: int, project: Project, run: Run) -> None:
@@ -76,6 +76,7 @@ class Live:
     def play(self, playing: bool) -> None:
         if playing and not self._playing:
             self._clock, self._credit = time.perf_counter(), 1.0
+            self._trained_until = self._clock  # A limit in minutes counts the pace's waits too.
         self._playing, self._owed = playing, 0
 
     def set_pace(self, pace: Pace) -> None:
@@ -140,7 +141,8 @@ class Live:
             if done and fitting < 1:
                 break
             count = int(min(wanted - done, max(1, fitting)))
-            trainer.advance(count)
+            trainer.advance(count, waited=began - self._trained_until if self._playing else 0)
+            self._trained_until = time.perf_counter()
             done += count
             self._seconds_a_batch = max(1e-6, (time.perf_counter() - began) / count)
             if trainer.ending:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count, pairwise
+from itertools import count
 
 import numpy as np
 
@@ -12,8 +12,10 @@ from ..layers.dense import Layer
 from ..network.graph import Network
 from ..network.lowering import lower
 from ..ops.activations import Function, Linear, Sigmoid, Silent
+from ..ops.expression import Tensor
 from ..ops.parameters import Weights
 from ..ops.primitives import Activate, WeightedSum
+from ..ops.regularisers import Normalise
 from ..ops.workspace import ALL
 
 INPUTS = "inputs"
@@ -45,10 +47,17 @@ def plain_layers(network: Network, weights: Weights) -> Iterator[PlainLayer]:
     program, existing, output = lower(network), network.existing(), network.output
     layers = {slot: network.layer(id) for id, slot in program.slots.items()}
     parts = {INPUTS: (network.input.slot, ALL)}  # By name, the slot and units of each so far.
-    for total, op in pairwise(program.ops):
-        if not (isinstance(total, WeightedSum) and isinstance(op, Activate)):
+    gain: Tensor
+    bias: Tensor
+    for op in program.ops:
+        if isinstance(op, WeightedSum):
+            total, gain, bias = op, 1.0, weights[op.bias][op.units] if op.bias else 0
+        elif isinstance(op, Normalise):
+            gain, bias = op.folded(weights)
+        if not isinstance(op, Activate):
             continue
-        layer, (function, factor) = layers[op.out], _usual(op.function)
+        layer, (function, steepness) = layers[op.out], _usual(op.function)
+        factor = gain * steepness
         sources = [
             Source(name, weights[matrix][rows, op.units] * factor, existing[matrix][rows, op.units])
             for source, matrix in total.terms
@@ -58,8 +67,7 @@ def plain_layers(network: Network, weights: Weights) -> Iterator[PlainLayer]:
         units, name = layer.units[op.units], _free_name(layer, parts, op.units != ALL)
         sources = sources or [_source(INPUTS, np.zeros((network.input.size, len(units))))]
         parts[name] = op.out, op.units
-        bias = weights[total.bias][op.units] * factor
-        yield PlainLayer(name, layer.name, units, sources, bias, function)
+        yield PlainLayer(name, layer.name, units, sources, bias * steepness, function)
     if parts[name] != (output.slot, ALL):
         same = np.eye(output.size)
         joined = [

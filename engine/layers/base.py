@@ -1,7 +1,7 @@
 """What every kind of layer has."""
 
 from collections.abc import Sequence
-from typing import Annotated, ClassVar, TypeAlias
+from typing import Annotated, ClassVar, NamedTuple, TypeAlias
 
 from msgspec import Meta
 
@@ -27,6 +27,13 @@ class Unit(Value, frozen=True, omit_defaults=True):
     bias: TypedValue | None = None  # As typed; a run starts from it.
     # An input or an output may stand apart from its layer's card.
     position: tuple[Coordinate, Coordinate] | None = None
+
+
+class Vector(NamedTuple):
+    """Weights of a layer's own, one for each unit."""
+
+    start: float = 0.0
+    learned: bool = True  # If not, they are statistics, which no optimiser touches.
 
 
 class BaseLayer(Kind, frozen=True, kw_only=True):
@@ -68,6 +75,11 @@ class BaseLayer(Kind, frozen=True, kw_only=True):
     def bias(self) -> str | None:
         """The name of this layer's biases among the weights, if it has any."""
         return None
+
+    @property
+    def vectors(self) -> dict[str, Vector]:
+        """By name, the bias first."""
+        return {}
 
     @property
     def indivisible(self) -> bool:

@@ -5,13 +5,15 @@ from itertools import groupby
 from typing import Annotated, TypeAlias
 
 import numpy as np
+from msgspec import Meta
 
 from ..basics import Array
 from ..kinds import setting
 from ..ops.activations import Activation, Function, Silent, Softmax, Tanh
 from ..ops.primitives import Activate, Op, Term, WeightedSum
+from ..ops.regularisers import Drop, Normalise
 from ..ops.workspace import ALL, DATA
-from .base import BaseLayer, Unit
+from .base import BaseLayer, Unit, Vector
 
 
 class Input(BaseLayer, frozen=True, kw_only=True):
@@ -40,6 +42,23 @@ class Dense(BaseLayer, frozen=True, kw_only=True):
     frozen: Annotated[
         bool, setting("Frozen", "Training leaves its biases and the wires into it alone.")
     ] = False
+    dropout: Annotated[
+        float,
+        setting(
+            "Dropout",
+            "The share of units that each training row finds switched off.",
+            ge=0,
+            le=0.95,
+        ),
+    ] = 0.0
+    normalised: Annotated[
+        bool,
+        setting(
+            "Batch norm",
+            "Brings each unit's sums to a mean of 0 and a deviation of 1 over the batch, before a "
+            "learned scale and the bias.",
+        ),
+    ] = False
 
     @property
     def bias(self) -> str:
@@ -49,6 +68,15 @@ class Dense(BaseLayer, frozen=True, kw_only=True):
     def sums(self) -> str:
         """Where a workspace keeps this layer's weighted sums, with the biases added."""
         return f"sum-{self.id}"
+
+    @property
+    def vectors(self) -> dict[str, Vector]:
+        vectors = {self.bias: Vector()}
+        if self.normalised:
+            vectors[f"scale-{self.id}"] = Vector(1)
+            vectors[f"mean-{self.id}"] = Vector(0, learned=False)
+            vectors[f"variance-{self.id}"] = Vector(1, learned=False)
+        return vectors
 
     @property
     def indivisible(self) -> bool:
@@ -74,8 +102,17 @@ class Dense(BaseLayer, frozen=True, kw_only=True):
     def lower(self, arriving: Sequence[Term], positions: Sequence[int]) -> list[Op]:
         ops: list[Op] = []
         for units, function in self._stretches(positions):
-            ops.append(WeightedSum(self.sums, tuple(arriving), self.bias, units))
+            if self.normalised:
+                raw, (bias, scale, mean, variance) = f"raw-{self.id}", self.vectors
+                ops.append(WeightedSum(raw, tuple(arriving), None, units))
+                ops.append(
+                    Normalise(self.sums, raw, bias, scale, mean, variance, self.frozen, units)
+                )
+            else:
+                ops.append(WeightedSum(self.sums, tuple(arriving), self.bias, units))
             ops.append(Activate(self.slot, self.sums, function, units))
+            if self.dropout:
+                ops.append(Drop(self.slot, self.dropout, units))
         return ops
 
     def _stretches(self, positions: Sequence[int]) -> Iterator[tuple[slice, Function]]:
@@ -96,6 +133,9 @@ class Output(Dense, frozen=True, kw_only=True):
     title = "Output layer"
     gives_links = False
     follows_data = True
+    # Declared anew, so that no form offers them.
+    dropout: Annotated[float, Meta(ge=0, le=0)] = 0.0
+    normalised: bool = False
 
 
 Layer: TypeAlias = Input | Dense | Output

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
 from typing import Annotated, Literal, NamedTuple, TypeAlias
@@ -64,10 +65,18 @@ class Mask(Value, frozen=True):
 
     def array(self, sources: tuple[str, ...], targets: tuple[str, ...]) -> Array:
         mask = np.full((len(sources), len(targets)), self.usual)
-        row, column = ({key: i for i, key in enumerate(keys)} for keys in (sources, targets))
-        for source, target in self.exceptions:
-            mask[row[source], column[target]] = not self.usual
+        if self.exceptions:
+            mask[_positions(self.exceptions, sources, targets)] = not self.usual
         return mask
+
+
+# After pruning there can be a hundred thousand wires, which every view asks for.
+@lru_cache(maxsize=32)
+def _positions(
+    wires: frozenset[Wire], sources: tuple[str, ...], targets: tuple[str, ...]
+) -> tuple[Array, Array]:
+    row, column = ({key: i for i, key in enumerate(keys)} for keys in (sources, targets))
+    return np.array([row[wire[0]] for wire in wires]), np.array([column[wire[1]] for wire in wires])
 
 
 class Link(Value, frozen=True):
@@ -179,8 +188,9 @@ class Network(Value, frozen=True):
 
     def existing(self) -> dict[str, Array]:
         """For each array of weights, which of its entries exist. The others are always 0."""
-        wires = {link.matrix: self.present(link) for link in self.links}
-        return wires | {x.bias: x.has_bias() for x in self.layers if isinstance(x, Dense)}
+        masks = {link.matrix: self.present(link) for link in self.links}
+        masks |= {name: np.ones(x.size, bool) for x in self.layers for name in x.vectors}
+        return masks | {x.bias: x.has_bias() for x in self.layers if isinstance(x, Dense)}
 
     def movable(self) -> dict[str, Array]:
         """Likewise, which entries training may change. A unit that is off keeps all it has."""
@@ -189,7 +199,9 @@ class Network(Value, frozen=True):
         for layer in (layer for layer in self.layers if isinstance(layer, Dense)):
             learning = on[layer.id] & (not layer.frozen)
             frozen = [unit.key for unit in layer.special if unit.frozen]
-            masks[layer.bias] &= learning & ~np.isin(layer.units, frozen)
+            masks[layer.bias] &= ~np.isin(layer.units, frozen)
+            for name, vector in layer.vectors.items():
+                masks[name] &= learning & vector.learned
             for link in self.arriving(layer.id):
                 held = link.frozen.array(self.layer(link.source).units, layer.units)
                 masks[link.matrix] &= ~held & on[link.source][:, None] & learning
@@ -228,11 +240,14 @@ class Network(Value, frozen=True):
             link.matrix: Block((units[link.source], units[link.target]), link.target)
             for link in self.links
         }
-        biases = {each.bias: Block((each.units,), each.id) for each in self.layers if each.bias}
-        return matrices | biases
+        vectors = {name: Block((x.units,), x.id) for x in self.layers for name in x.vectors}
+        return matrices | vectors
 
     def parameter_count(self) -> int:
-        return sum(int(np.count_nonzero(mask)) for mask in self.existing().values())
+        statistics = {n for x in self.layers for n, each in x.vectors.items() if not each.learned}
+        return sum(
+            int(mask.sum()) for name, mask in self.existing().items() if name not in statistics
+        )
 
 
 def _reached(start: int, steps: Iterable[tuple[int, ...]]) -> set[int]:

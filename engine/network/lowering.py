@@ -38,7 +38,7 @@ def _lower(network: Network, included: set[int]) -> Program:
         ops += own
         widths |= {op.out: layer.size for op in own}
         # A bias must follow its layer's last matrix: see Parameters.with_bias.
-        names = [link.matrix for link in links] + ([layer.bias] if layer.bias else [])
+        names = [*(link.matrix for link in links), *layer.vectors]
         shapes |= {name: blocks[name].shape for name in names}
     early = tuple(slots[id] for id in network.entangled() & included)
     return Program(tuple(ops), widths, shapes, slots, slots.get(network.output.id, DATA), early)

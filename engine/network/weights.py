@@ -61,7 +61,11 @@ def initial_weights(network: Network, initialiser: Initialiser, seed: int) -> di
     Each link draws from a stream of its own, so that others do not shift it.
     """
     blocks = network.blocks()
-    weights = {name: np.zeros(block.shape) for name, block in blocks.items()}
+    weights = {
+        name: np.full(layer.size, float(vector.start))
+        for layer in network.layers
+        for name, vector in layer.vectors.items()
+    }
     for link in network.links:
         fan_in = sum(network.layer(other.source).size for other in network.arriving(link.target))
         random = np.random.default_rng([seed, *link.ends])

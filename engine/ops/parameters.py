@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from types import EllipsisType
 from typing import TypeAlias
 
 import numpy as np
@@ -46,11 +47,16 @@ class Parameters:
         both = self.flat[..., first.start : second.stop]
         return both.reshape(*self.stack, -1, *self.shapes[bias])
 
-    def load(self, weights: Weights) -> None:
+    def load(self, weights: Weights, member: int | EllipsisType = ...) -> None:
         # A weight from a run in float64 must not turn into infinity in float32.
         largest = np.finfo(self.flat.dtype).max
         for name in self.shapes:
-            np.clip(weights[name], -largest, largest, out=self[name])
+            np.clip(weights[name], -largest, largest, out=self[name][member])
 
     def copied(self) -> dict[str, Array]:
         return {name: self[name].copy() for name in self.shapes}
+
+    def named(self, flat: Array) -> dict[str, Array]:
+        """A copy of one network's flat array, cut into its named pieces."""
+        flat = flat.copy()
+        return {name: flat[span].reshape(self.shapes[name]) for name, span in self.spans.items()}

@@ -14,6 +14,7 @@ from ..basics import Array
 from .activations import Function
 from .expression import lazy
 from .parameters import Parameters
+from .regularisers import Drop, Normalise
 from .workspace import ALL, Workspace
 
 
@@ -28,7 +29,7 @@ class WeightedSum:
 
     out: str
     terms: tuple[Term, ...]
-    bias: str
+    bias: str | None
     units: slice = field(default_factory=lambda: ALL)
 
     def forward(self, space: Workspace) -> None:
@@ -44,11 +45,12 @@ class WeightedSum:
 
     def _pairs(self, space: Workspace, matrices: Parameters) -> Iterator[tuple[Array, Array]]:
         """Each source with its matrix. The bias rides on the last, as the weight of a 1."""
-        *others, last = self.terms
-        for source, matrix in others:
-            yield space.value(source), matrices[matrix][..., self.units]
-        with_bias = matrices.with_bias(last.matrix, self.bias)
-        yield space.with_one(last.source), with_bias[..., self.units]
+        for term in self.terms:
+            if self.bias and term is self.terms[-1]:
+                x, w = space.with_one(term.source), matrices.with_bias(term.matrix, self.bias)
+            else:
+                x, w = space.value(term.source), matrices[term.matrix]
+            yield x, w[..., self.units]
 
 
 @dataclass(frozen=True)
@@ -70,4 +72,4 @@ class Activate:
         space.send_back(self.source, self.function.backward(x, y, delta), self.units)
 
 
-Op: TypeAlias = WeightedSum | Activate
+Op: TypeAlias = WeightedSum | Activate | Normalise | Drop

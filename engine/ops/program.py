@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..basics import Array
+from .noise import Noise
 from .parameters import Parameters, Shapes
 from .primitives import Op
 from .workspace import Workspace
@@ -24,9 +25,9 @@ class Program:
     # Slots that are read, through absent wires, before all their units are computed.
     read_early: tuple[str, ...] = ()
 
-    def bind(self, weights: Parameters, rows: int) -> Workspace:
-        """A workspace whose calls are the forward pass."""
-        space = Workspace(self.widths, weights, rows)
+    def bind(self, weights: Parameters, rows: int, noise: Noise | None = None) -> Workspace:
+        """A workspace whose calls are the forward pass: with `noise`, that of training."""
+        space = Workspace(self.widths, weights, rows, noise)
         for slot in self.read_early:  # An overflow in the last batch, times 0, would be NaN.
             space.assign(space.value(slot), 0)
         for op in self.ops:

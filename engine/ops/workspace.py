@@ -6,6 +6,7 @@ import numpy as np
 
 from ..basics import Array
 from .expression import Tensor, lazy
+from .noise import Noise
 from .parameters import Parameters
 from .script import Script
 
@@ -21,10 +22,15 @@ class Workspace(Script):
     like any other, and costs no call of its own.
     """
 
-    def __init__(self, widths: Mapping[str, int], weights: Parameters, rows: int) -> None:
+    def __init__(
+        self, widths: Mapping[str, int], weights: Parameters, rows: int, noise: Noise | None = None
+    ) -> None:
+        """With `noise` it is for training, and else for prediction."""
         super().__init__(weights.flat.dtype)
         self.weights = weights
         self.rows = rows
+        self.training, self.noise = noise is not None, noise or Noise()
+        self.kept: dict[object, tuple[Tensor, ...]] = {}  # By op, for its step backward.
         self._slots = {
             slot: np.ones((*weights.stack, width + 1, rows), self.dtype)
             for slot, width in widths.items()

@@ -18,6 +18,7 @@ from ..network.lowering import lower
 from ..ops.parameters import Weights
 from ..training.history import MEASURES
 from ..training.run import Run
+from ..training.update import L1_MOMENTS
 from .project import Project
 
 
@@ -111,4 +112,5 @@ def _check_run(project: Project, run: Run) -> None:
         _require(run.best.weights.keys() == trained and fit(run.best.weights), "best weights")
     if run.moments is not None:
         size = sum(map(math.prod, lower(project.network).shapes.values()))
-        _require(run.moments.shape == (project.settings.optimiser.moments, size), "moments")
+        own = project.settings.optimiser.moments
+        _require(run.moments.shape in ((own, size), (own + L1_MOMENTS, size)), "moments")

@@ -38,10 +38,9 @@ def with_typed(project: Project, values: Mapping[Place, float]) -> Project:
 def run_with(run: Run, network: Network, values: Mapping[Place, float]) -> Run:
     """The run with some weights set by hand. It goes on from there."""
     weights = written(run.weights, network, {p: x for p, x in values.items() if network.has(p)})
-    since = run.epoch if run.ending else run.since
     # Before any training, a curve would start from the loss of weights that are gone.
     history = run.history if run.trained else History()
-    return replace(run, weights=weights, history=history, best=None, since=since, ending=None)
+    return replace(run.resumed(), weights=weights, history=history, best=None)
 
 
 def with_data(project: Project, data: Dataset) -> Project:
@@ -138,10 +137,8 @@ def run_after(run: Run, before: Project, after: Project, spare: Run | None = Non
         network = _under_names_of(before.network, before.data, after.data)
         weights = carried(weights, network, after.network, others)
     return replace(
-        run,
+        run.resumed(),
         weights=weights,
         moments=run.moments if same_memory else None,
         best=run.best if comparable and new.patience else None,
-        since=run.epoch if run.ending else run.since,
-        ending=None,
     )

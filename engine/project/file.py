@@ -49,6 +49,7 @@ class _Progress(Value, frozen=True):
     best: tuple[Count, float] | None
     history: tuple[str, ...]
     updates: Count = 0
+    seconds: Annotated[float, msgspec.Meta(ge=0)] = 0.0
 
 
 class _Document(Value, frozen=True):
@@ -90,7 +91,7 @@ def _document(project: Project, run: Run) -> _Document:
         data.recipe,
         data.preparation,
         tuple(_Heading(c.name, c.type, c.labels, c.spellings) for c in data.table),
-        _Progress(*counts, run.ending, best, run.history.columns, run.updates),
+        _Progress(*counts, run.ending, best, run.history.columns, run.updates, run.seconds),
     )
 
 
@@ -184,6 +185,7 @@ def _assembled(document: _Document, archive: zipfile.ZipFile, path: Path) -> tup
         saved.since,
         saved.ending,
         saved.updates,
+        saved.seconds,
     )
     try:
         check(project, run)

@@ -1,5 +1,6 @@
 """A network with its weights, as a program uses it."""
 
+import time
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -122,14 +123,16 @@ class Model:
         return {part.name.lower(): self.score(data.table.take(data.rows(part))) for part in parts}
 
     def trained(self, progress: Progress = unwatched) -> "Model":
-        """After up to `settings.epochs` more epochs, or fewer if it stops early or diverges."""
-        limit, start = self.project.settings.epochs, self.run.epoch
-        if not limit:
-            raise Refusal("Training that nobody watches needs a limit of epochs.")
-        trainer = self.project.trainer(replace(self.run, since=start, ending=None))
+        """After training on until one of the settings' limits is reached, counted from now."""
+        limit, minutes = self.project.settings.epochs, self.project.settings.minutes
+        start, began = self.run.epoch, time.perf_counter()
+        if not (limit or minutes):
+            raise Refusal("Training that nobody watches needs a limit of epochs or minutes.")
+        trainer = self.project.trainer(replace(self.run, since=start, seconds=0, ending=None))
         while not trainer.ending:
             done = trainer.epoch - start + 1 - trainer.batches_left / trainer.batches_an_epoch
-            progress(done / limit)
+            passed = (time.perf_counter() - began) / 60
+            progress(min(1, max(limit and done / limit, minutes and passed / minutes)))
             trainer.advance(BATCHES_BETWEEN_REPORTS)
         return Model(self.project, trainer.snapshot())
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ..data.dataset import Dataset
 from ..data.splits import Part
 from ..layers.dense import Dense, Layer
+from ..network.edits import configure
 from ..network.graph import Network
 from ..ops.activations import Activation, Linear, Relu, Sigmoid, Softmax, Softplus, Step, Tanh
 from ..training.learner import has_steps, learned
@@ -33,6 +34,7 @@ def find_problems(network: Network, settings: Settings, data: Dataset) -> Iterat
     yield from _loose_ends(network)
     yield from _mismatches(network, settings, data)
     yield from _unteachable(network, settings)
+    yield from _lonely_batches(network, settings, data)
 
 
 def _loose_ends(network: Network) -> Iterator[Problem]:
@@ -82,6 +84,20 @@ def _mismatches(network: Network, settings: Settings, data: Dataset) -> Iterator
     elif not isinstance(activation, Linear):
         text = f"{activation.title} cannot give every number. If targets lie beyond it, use Linear."
         yield Problem(output.id, "Limited range", text)
+
+
+def _lonely_batches(network: Network, settings: Settings, data: Dataset) -> Iterator[Problem]:
+    if 1 not in (settings.batch_size, data.count(Part.TRAIN)):
+        return
+    working = network.working()
+    for layer in network.layers:
+        if isinstance(layer, Dense) and layer.normalised and layer.id in working:
+            text = (
+                f"Batch norm in “{layer.name}” needs batches of at least 2 rows, since one row has "
+                "no spread to divide by. Use a larger batch, or turn batch norm off."
+            )
+            remedy = "Turn batch norm off", configure(network, layer.id, normalised=False)
+            yield Problem(layer.id, "Batch of one", text, True, True, remedy)
 
 
 def _unteachable(network: Network, settings: Settings) -> Iterator[Problem]:

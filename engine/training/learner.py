@@ -1,6 +1,9 @@
 """One step of learning, bound to its arrays."""
 
+import math
+from collections.abc import Sequence
 from itertools import pairwise
+from types import EllipsisType
 
 import numpy as np
 
@@ -11,13 +14,16 @@ from ..network.lowering import lower
 from ..ops.activations import Step
 from ..ops.expression import lazy
 from ..ops.memory import CACHE_LINE, aligned_zeros
+from ..ops.noise import Noise
 from ..ops.parameters import Parameters
 from ..ops.primitives import Activate
 from ..ops.script import Script
 from .objective import Objective
 from .optimisers import Descent
 from .rules import Rule
+from .run import Run
 from .settings import Settings
+from .update import L1_MOMENTS, write_update
 
 
 def has_steps(layer: object) -> bool:
@@ -42,39 +48,60 @@ def learned(network: Network, settings: Settings) -> dict[str, Array]:
 class Learner:
     """The weights of a network, or of a stack of networks, and the means to improve them."""
 
-    def __init__(self, network: Network, settings: Settings, stack: tuple[int, ...] = ()) -> None:
+    def __init__(
+        self,
+        network: Network,
+        settings: Settings,
+        stack: tuple[int, ...] = (),
+        members: Sequence[Settings] = (),
+    ) -> None:
+        """`members` give each network of a stack its own rate, penalty and seed."""
+        self.members = members or [settings] * math.prod(stack)
         self.program = lower(network)
         self.objective = Objective.of(network, settings.loss)
         self.rule = settings.optimiser if isinstance(settings.optimiser, Rule) else None
         self.weights = Parameters(self.program.shapes, precision(network, settings), stack)
         self.gradients = self.weights.zeros()
+        self.noise = Noise([member.seed for member in self.members])
         flat = self.weights.flat
+        sparse = any(member.penalty.strengths[0] for member in self.members)
         # Padded, so that each moment begins on a cache line.
-        padded = (settings.optimiser.moments, *stack, -(-flat.shape[-1] // CACHE_LINE) * CACHE_LINE)
-        self.moments = aligned_zeros(padded, flat.dtype)[..., : flat.shape[-1]]
+        count, size = settings.optimiser.moments + L1_MOMENTS * sparse, flat.shape[-1]
+        padded = (count, *stack, -(-size // CACHE_LINE) * CACHE_LINE)
+        self.moments = aligned_zeros(padded, flat.dtype)[..., :size]
         self.steps = [0]
-        self.rate = np.array(settings.learning_rate, flat.dtype)
+        self.rate = np.zeros((*stack, 1) if stack else (), flat.dtype)
+        self.seek(0, 0)
         self.update = self._write_update(network, settings)
 
+    def seek(self, epoch: int, row: int) -> None:
+        """Sets the rate and the dropout to what they are at this point of a run."""
+        self.rate.flat[:] = [member.rate_in(epoch) for member in self.members]
+        self.noise.seek(epoch, row)
+
+    def resume(self, runs: Sequence[Run]) -> None:
+        """Takes the state of a run for each network."""
+        for i, run in enumerate(runs):
+            member: int | EllipsisType = i if self.weights.stack else ...
+            self.weights.load(run.weights, member)
+            if run.moments is not None:
+                # Those of L1 come and go with that penalty.
+                shared = min(len(run.moments), len(self.moments))
+                with np.errstate(over="ignore"):
+                    self.moments[:shared, member], self.steps[0] = run.moments[:shared], run.steps
+        self.seek(runs[0].epoch, runs[0].row)
+
     def _write_update(self, network: Network, settings: Settings) -> Script:
-        wires, trainable = self.weights.zeros(), self.weights.zeros()
-        trainable.load(learned(network, settings))
+        wires, free = self.weights.zeros(), self.weights.zeros()
+        free.load(learned(network, settings))
         for link in network.links:
             if link.matrix in self.program.shapes:
                 wires[link.matrix][...] = 1
-
-        weights, gradient = self.weights.flat, self.gradients.flat
-        script = Script(weights.dtype)
-        if any(settings.penalty.strengths):
-            penalised = settings.penalty.added_to(lazy(gradient), lazy(weights), wires.flat)
-            script.assign(gradient, penalised)
-        memory = self.moments, self.steps
-        descent = Descent(script, weights, gradient, wires.flat, *memory, self.rate)
-        change = settings.optimiser.change(descent)
-        if not trainable.flat.all():
-            # Masking the gradient would not do: momentum and decay move a weight without one.
-            change = change * trainable.flat
-        script.assign(weights, lazy(weights) - change)
+        strengths = np.transpose([member.penalty.strengths for member in self.members])
+        l1, l2 = (wires.flat * each.reshape(self.rate.shape) for each in strengths)
+        script, arrays = Script(wires.flat.dtype), (self.weights.flat, self.gradients.flat)
+        descent = Descent(script, *arrays, wires.flat, self.moments, self.steps, self.rate)
+        write_update(descent, settings, l1, l2, free.flat)
         return script
 
 
@@ -82,12 +109,17 @@ class Backpropagation:
     """From a batch of so many rows to the gradient of its mean loss, or to a rule's like of it.
 
     Fill `inputs` (..., rows, inputs + 1) and `targets` (..., outputs, rows), and, if rows are
-    `weighted`, `importance` (..., 1, rows). Then run `script`.
+    `weighted`, `importance` (..., 1, rows). Then run `script`. Unless it is `training`, nothing is
+    dropped, and batch norm goes by its running statistics.
     """
 
-    def __init__(self, learner: Learner, rows: int, weighted: bool = False) -> None:
+    def __init__(
+        self, learner: Learner, rows: int, weighted: bool = False, training: bool = True
+    ) -> None:
         program, objective = learner.program, learner.objective
-        space = self.script = program.bind(learner.weights, rows)
+        space = self.script = program.bind(
+            learner.weights, rows, learner.noise if training else None
+        )
         self.inputs = space.batch
         self.sums = space.value(objective.slot)
         self.targets: Array = np.zeros(self.sums.shape, space.dtype)

@@ -104,7 +104,7 @@ class Adam(BaseOptimiser, frozen=True):
         # means join the bias corrections in two scalars, which saves passes over the weights.
         script, steps, rate = descent.script, descent.steps, descent.rate
         beta1, beta2 = self.beta1, self.beta2
-        gradient, (total, squares) = lazy(descent.gradient), descent.moments
+        gradient, (total, squares) = lazy(descent.gradient), descent.moments[:2]
         size, epsilon = np.zeros(np.shape(rate), script.dtype), np.zeros((), script.dtype)
 
         def correct_bias() -> None:

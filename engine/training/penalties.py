@@ -2,11 +2,7 @@
 
 from typing import Annotated, TypeAlias
 
-import numpy as np
-
-from ..basics import Array
 from ..kinds import Kind, setting
-from ..ops.expression import Tensor
 
 Strength = Annotated[
     float, setting("Strength", "How much large weights cost.", ladder=True, ge=0, le=100)
@@ -14,15 +10,6 @@ Strength = Annotated[
 
 
 class BasePenalty(Kind, frozen=True):
-    def added_to(self, gradient: Tensor, weights: Tensor, wires: Array) -> Tensor:
-        """The gradient with the penalty's own added, where `wires` is 1."""
-        absolute, squared = self.strengths
-        if absolute:
-            gradient = gradient + np.sign(weights) * (wires * absolute)
-        if squared:
-            gradient = gradient + weights * (wires * squared)
-        return gradient
-
     @property
     def formula(self) -> str:
         terms = zip(self.strengths, ("Σ |w|", "½ Σ w²"), strict=True)
@@ -41,7 +28,7 @@ class NoPenalty(BasePenalty, frozen=True, tag="none"):
 
 
 class L1(BasePenalty, frozen=True):
-    """Adds strength · Σ |w|, which drives weights of little use towards 0."""
+    """Adds strength · Σ |w|, which sets weights of little use to exactly 0."""
 
     title = "L1"
     strength: Strength = 0.001

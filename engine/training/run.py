@@ -1,13 +1,15 @@
 """All that training has produced so far, as a value."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
 from ..basics import Array, counted
 from ..ops.parameters import Weights
 from .history import History
 
-Ending: TypeAlias = Literal["epochs", "patience", "stopped", "diverged", "converged", "cycling"]
+Ending: TypeAlias = Literal[
+    "epochs", "minutes", "goal", "patience", "stopped", "diverged", "converged", "cycling"
+]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +35,7 @@ class Run:
     since: int = 0  # The epoch from which the limit and the patience count.
     ending: Ending | None = None
     updates: int = 0  # The batches at which a learning rule has found something to mend.
+    seconds: float = 0.0  # Of training, counted like `since`.
 
     @property
     def trained(self) -> bool:
@@ -41,21 +44,35 @@ class Run:
     @property
     def kept_epoch(self) -> int:
         """The epoch that `weights` come from."""
-        ended_well = self.ending not in (None, "diverged")
-        return self.best.epoch if self.best and ended_well else self.epoch
+        return self.best.epoch if self.best and self.ending else self.epoch
+
+    def ended(self, ending: Ending) -> "Run":
+        """With the best weights, if those are being kept."""
+        if not self.best:
+            return replace(self, ending=ending)
+        weights = {**self.weights, **self.best.weights}
+        return replace(self, weights=weights, row=0, moments=None, steps=0, ending=ending)
+
+    def resumed(self) -> "Run":
+        """After an ending, the limits and the patience count anew."""
+        return replace(self, since=self.epoch, seconds=0.0, ending=None) if self.ending else self
 
     def outcome(self) -> str:
         """Why training ended, in a sentence or two; empty if it has not."""
         if self.ending is None:
             return ""
+        kept = f" Kept the weights of epoch {self.best.epoch:,}, the best." if self.best else ""
         if self.ending == "diverged":
+            kept = kept or " The last finite weights are kept."
             return (
                 f"Training diverged in epoch {self.epoch + 1:,}: each step overshot further, until "
-                "the numbers overflowed. The last finite weights are kept. Use a lower rate."
+                f"the numbers overflowed.{kept} Use a lower rate."
             )
         at, updates = f"at epoch {self.epoch:,}", counted(self.updates, "update")
         reason = {
             "epochs": f"Training reached its limit {at}.",
+            "minutes": f"The time was up {at}.",
+            "goal": f"The training loss reached its goal {at}.",
             "patience": f"The validation loss no longer improved, so training ended {at}.",
             "stopped": f"Stopped {at}.",
             "converged": f"Converged: epoch {self.epoch:,} changed no weight, after {updates}.",
@@ -64,5 +81,4 @@ class Run:
                 f"{updates}. The rule goes round in a circle and does not settle."
             ),
         }[self.ending]
-        kept = f" Kept the weights of epoch {self.best.epoch:,}, the best." if self.best else ""
         return reason + kept

@@ -61,6 +61,29 @@ class Settings(Value, frozen=True):
     schedule: Annotated[
         Schedule, setting("Rate over time", "How the rate changes from epoch to epoch.")
     ] = Fixed()
+    clip: Annotated[
+        float,
+        setting(
+            "Clip gradient",
+            "A gradient longer than this is shortened to it; 0 turns that off.",
+            ladder=True,
+            ge=0,
+            le=1e6,
+        ),
+    ] = 0.0
+    minutes: Annotated[
+        float, setting("Minutes", "Training ends after so long; 0 sets no limit.", ge=0, le=1e6)
+    ] = 0.0
+    goal: Annotated[
+        float,
+        setting(
+            "Goal",
+            "Training ends when an epoch's training loss is this low; 0 sets no goal.",
+            ladder=True,
+            ge=0,
+            le=1e12,
+        ),
+    ] = 0.0
 
     def rate_in(self, epoch: int) -> float:
         """After so many whole epochs."""

@@ -6,15 +6,18 @@ from numpy.testing import assert_allclose
 from support.graphs import ACTIVATIONS, key, mlp, random_weights
 from support.training import LOSSES, OPTIMISERS, bare_trainer
 
-from neuroloom.engine.ops.activations import Relu, Sigmoid, Softmax
+from neuroloom.engine.network.edits import configure
+from neuroloom.engine.ops.activations import Relu, Sigmoid, Softmax, Step
 from neuroloom.engine.training.losses import CrossEntropy, Hinge, SquaredError
 from neuroloom.engine.training.optimisers import Adam, AdamW, Rmsprop
+from neuroloom.engine.training.rules import Rule
 
 torch = pytest.importorskip("torch")
 torch.set_num_threads(1)
 F = torch.nn.functional
 
 ROWS, BATCH, RATE = 23, 5, 0.01
+DESCENDING = [each for each in OPTIMISERS if not isinstance(each, Rule)]
 FUNCTIONS = {
     "linear": lambda x: x,
     "sigmoid": torch.sigmoid,
@@ -84,13 +87,13 @@ def compare(hidden, output, loss, optimiser, precision="float64", tolerance=1e-1
 
 @pytest.mark.parametrize(("precision", "tolerance"), [("float64", 1e-13), ("float32", 2e-6)])
 @pytest.mark.parametrize(
-    "optimiser", [*OPTIMISERS, Adam(0.5, 0.9), AdamW(decay=0.5), Rmsprop(0.9)], ids=repr
+    "optimiser", [*DESCENDING, Adam(0.5, 0.9), AdamW(decay=0.5), Rmsprop(0.9)], ids=repr
 )
 def test_every_optimiser(optimiser, precision, tolerance):
     compare(Relu(), Softmax(), CrossEntropy(), optimiser, precision, tolerance)
 
 
-@pytest.mark.parametrize("activation", ACTIVATIONS, ids=key)
+@pytest.mark.parametrize("activation", [each for each in ACTIVATIONS if each != Step()], ids=key)
 def test_every_activation(activation):
     compare(activation, activation, SquaredError(), Adam())
 
@@ -98,3 +101,31 @@ def test_every_activation(activation):
 @pytest.mark.parametrize("loss", LOSSES, ids=key)
 def test_every_loss(loss):
     compare(Relu(), Sigmoid() if loss == CrossEntropy() else ACTIVATIONS[0], loss, Adam())
+
+
+def test_batch_norm_and_clipping():
+    random, network = np.random.default_rng(0), configure(mlp([4, 6, 3]), 2, normalised=True)
+    x, t = random.normal(size=(21, 4)), random.normal(size=(21, 3))
+    start = random_weights(network, random)
+    settings = {"loss": SquaredError(), "optimiser": Adam(), "learning_rate": RATE, "clip": 1.5}
+    trainer = bare_trainer(network, start, x, t, batch_size=BATCH, **settings)
+    statistics = {name: torch.tensor(start[name]) for name in ("mean-2", "variance-2")}
+    w = {n: torch.tensor(v, requires_grad=True) for n, v in start.items() if n not in statistics}
+    peer = torch.optim.Adam(w.values(), RATE)
+
+    def loss(inputs, targets, training):
+        learned = w["scale-2"], w["bias-2"]
+        sums = F.batch_norm(inputs @ w["link-0-2"], *statistics.values(), *learned, training)
+        return F.mse_loss(sums.tanh() @ w["link-2-1"] + w["bias-1"], targets)
+
+    for _ in range(6):
+        for batch in zip(*(torch.tensor(a).split([5, 5, 5, 6]) for a in (x, t)), strict=True):
+            peer.zero_grad()
+            loss(*batch, training=True).backward()
+            torch.nn.utils.clip_grad_norm_(w.values(), 1.5)
+            peer.step()
+        trainer.advance(4)
+    for name, expected in (w | statistics).items():
+        assert_allclose(trainer.snapshot().weights[name], expected.detach(), atol=1e-6)
+    predicted = loss(torch.tensor(x), torch.tensor(t), training=False).item()
+    assert trainer.measures()["train_loss"] == pytest.approx(predicted)

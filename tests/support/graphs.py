@@ -104,6 +104,7 @@ def neuron_by_neuron(network, weights, x):
 
 def random_weights(network, random, size=0.7):
     weights = {name: random.normal(0, size, b.shape) for name, b in network.blocks().items()}
+    weights |= {name: np.abs(w) + 0.1 for name, w in weights.items() if "variance" in name}
     return {name: weights[name] * exists for name, exists in network.existing().items()}
 
 

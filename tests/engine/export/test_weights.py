@@ -129,6 +129,8 @@ def test_a_network_wired_by_hand_becomes_plain_layers(format, seed, exported, ma
     columns = dict(zip(["1", "2", "3", "u", "v"], random.normal(size=(5, 8)), strict=True))
     data = dataset(table(**columns), ("u", "v"))
     network = edits.rekeyed(hand_wired(random), 1, ["u", "v"], {"1": "u", "2": "v"})
+    for layer in network.hidden:
+        network = edits.configure(network, layer.id, normalised=seed % 2 == 0, dropout=0.5)
     drawn = Project(network, project(data).settings, data)
     model = Model(drawn, replace(drawn.fresh_run(), weights=random_weights(network, random)))
     found = manual.outputs(*exported(model, format), columns)

@@ -16,7 +16,7 @@ from support.graphs import (
 )
 from support.training import LOSSES, OPTIMISERS, PENALTIES, bare_trainer
 
-from neuroloom.engine.network.edits import connect
+from neuroloom.engine.network.edits import configure, connect
 from neuroloom.engine.network.graph import Network
 from neuroloom.engine.ops.activations import Sigmoid, Softmax
 from neuroloom.engine.training.learner import Backpropagation, Learner
@@ -53,7 +53,7 @@ def filled(network, random, rows=ROWS, weighted=True, **settings):
 
 
 def check_gradient(network, loss, random, weighted):
-    """One step of plain descent at rate 1 takes exactly the gradient off the free weights."""
+    """What the optimiser is handed is the gradient at the free weights."""
     penalty, cost = COSTS[random.integers(len(COSTS))]
     settings = {"loss": loss, "penalty": penalty, "optimiser": Sgd(), "learning_rate": 1}
     learner, step = filled(network, random, weighted=weighted, **settings)
@@ -64,6 +64,7 @@ def check_gradient(network, loss, random, weighted):
 
     def total(at):
         weights.flat[...] = at
+        learner.seek(0, 0)  # The same units drop out each time.
         step.script.run()
         losses = learner.objective.value(step.sums, step.targets) * step.importance
         return losses.mean() + sum(cost(weights[link.matrix]).sum() for link in links)
@@ -72,7 +73,7 @@ def check_gradient(network, loss, random, weighted):
     expected = [(total(start + nudge) - total(start - nudge)) / 2e-6 for nudge in nudges]
     total(start)
     learner.update.run()
-    assert_allclose(start - weights.flat, expected, rtol=1e-5, atol=1e-7)
+    assert_allclose(learner.gradients.flat * free.flat, expected, rtol=1e-5, atol=1e-7)
 
 
 @pytest.mark.parametrize("loss", ALL_LOSSES, ids=repr)
@@ -94,6 +95,17 @@ def test_gradients_of_random_graphs(seed):
 def test_gradients_of_networks_wired_by_hand(seed):
     random = np.random.default_rng(seed)
     check_gradient(hand_wired(random), LOSSES[seed % len(LOSSES)], random, weighted=seed % 2)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_gradients_with_batch_norm_and_dropout(seed):
+    random = np.random.default_rng(seed)
+    network = (hand_wired if seed % 2 else random_graph)(random)
+    for layer in network.hidden:
+        normalised, frozen = (random.random(2) < [0.7, 0.2]).tolist()
+        share = float(random.choice([0, 0.3]))
+        network = configure(network, layer.id, normalised=normalised, frozen=frozen, dropout=share)
+    check_gradient(network, SquaredError(), random, weighted=True)
 
 
 def test_gradients_of_a_steep_sigmoid_with_cross_entropy():

@@ -1,0 +1,116 @@
+"""The two ops that act in one way during training and in another afterwards."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..basics import Array
+from .expression import Tensor, lazy
+from .noise import LOTS
+from .parameters import Parameters, Weights
+from .workspace import ALL, Workspace
+
+# As in PyTorch: what is added to a variance, and a batch's share in the running statistics.
+EPSILON, MOMENTUM = 1e-5, 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Normalise:
+    """out = scale · (source − mean) / √(variance + ε) + bias
+
+    Training takes the batch's own mean and variance, unless the op is `frozen`. The others
+    name vectors among the weights.
+    """
+
+    out: str
+    source: str
+    bias: str
+    scale: str
+    mean: str
+    variance: str
+    frozen: bool = False
+    units: slice = field(default_factory=lambda: ALL)
+
+    def forward(self, space: Workspace) -> None:
+        x = lazy(space.value(self.source, self.units))
+        mean, variance, scale, bias = (
+            lazy(self._column(space.weights, name))
+            for name in (self.mean, self.variance, self.scale, self.bias)
+        )
+        if space.training and not self.frozen:
+            mean = space.keep(_mean_of_rows(x))
+            variance = space.keep(_mean_of_rows(np.square(x - mean)))
+            self._remember(space, self.mean, mean)
+            self._remember(space, self.variance, variance * (space.rows / max(space.rows - 1, 1)))
+        spread = space.keep(np.sqrt(variance + EPSILON))
+        standard = space.keep((x - mean) / spread)
+        space.kept[self] = standard, spread
+        space.assign(space.value(self.out, self.units), standard * scale + bias)
+
+    def backward(self, space: Workspace, gradients: Parameters) -> None:
+        standard, spread = space.kept[self]
+        delta = lazy(space.delta(self.out, self.units))
+        shift, stretch = (space.keep(_mean_of_rows(each)) for each in (delta, delta * standard))
+        space.assign(self._column(gradients, self.bias), shift * space.rows)
+        space.assign(self._column(gradients, self.scale), stretch * space.rows)
+        if space.training and not self.frozen:
+            # Each row also moves the batch's mean and variance.
+            delta = delta - shift - standard * stretch
+        gain = lazy(self._column(space.weights, self.scale)) / spread
+        space.send_back(self.source, delta * gain, self.units)
+
+    def folded(self, weights: Weights) -> tuple[Array, Array]:
+        """Outside training it is only source · gain + shift, with these two."""
+        mean, variance, scale, bias = (
+            weights[name][self.units].astype(np.float64)
+            for name in (self.mean, self.variance, self.scale, self.bias)
+        )
+        gain = scale / np.sqrt(variance + EPSILON)
+        return gain, bias - mean * gain
+
+    def _column(self, vectors: Parameters, name: str) -> Array:
+        return vectors[name][..., self.units, None]
+
+    def _remember(self, space: Workspace, name: str, latest: Tensor) -> None:
+        running = self._column(space.weights, name)
+        space.assign(running, lazy(running) * (1 - MOMENTUM) + latest * MOMENTUM)
+
+
+def _mean_of_rows(values: Tensor) -> Tensor:
+    rows = values.shape[-1]
+    return values @ np.full((rows, 1), 1 / rows)
+
+
+@dataclass(frozen=True, eq=False)
+class Drop:
+    """In training, sets a random share of `out` to 0 and enlarges the rest to make up for it."""
+
+    out: str
+    share: float
+    units: slice = field(default_factory=lambda: ALL)
+
+    def forward(self, space: Workspace) -> None:
+        if not space.training:
+            return
+        y, noise = space.value(self.out, self.units), space.noise
+        whole, mask = np.empty_like(y), np.empty_like(y)
+        name, least = f"{self.out} {self.units.start}", round(self.share * LOTS)
+
+        def draw() -> None:
+            np.greater_equal(
+                noise.lots(name, *y.shape[-2:]), least, mask.reshape(-1, *y.shape[-2:])
+            )
+
+        space.calls.append(draw)
+        space.assign(mask, lazy(mask) * (1 / (1 - self.share)))
+        space.assign(whole, lazy(y))
+        space.assign(y, lazy(y) * mask)
+        space.kept[self] = whole, mask
+
+    def backward(self, space: Workspace, gradients: Parameters) -> None:
+        if not space.training:
+            return
+        (whole, mask), delta = space.kept[self], space.delta(self.out, self.units)
+        space.assign(delta, lazy(delta) * mask)
+        # The activation finds its slope from its own output.
+        space.assign(space.value(self.out, self.units), lazy(whole))
