@@ -1,9 +1,11 @@
 """One table of everything that the user can ask for. Menus, buttons and shortcuts come from it."""
 
 from ..parts import Parts
-from . import data, edit, file, network, train, view
+from . import data, edit, file, health, lab, network, rewind, train, view
 from .action import Menu
 
 
 def menus(parts: Parts) -> list[Menu]:
-    return [each.menu(parts) for each in (file, edit, network, data, train, view)]
+    first = [each.menu(parts) for each in (file, edit, network, data, train)]
+    improve = [*lab.entries(parts), None, *health.entries(parts), None, *rewind.entries(parts)]
+    return [*first, ("&Improve", improve), view.menu(parts)]

@@ -1,0 +1,8 @@
+"""The Improve menu's entries for going back in a run."""
+
+from ..parts import Parts
+from .action import Action, Menu
+
+
+def entries(parts: Parts) -> list[Action | Menu | None]:
+    return []

@@ -1,0 +1,1 @@
+"""Many runs at once: the wall of variants, cross-validation and search."""

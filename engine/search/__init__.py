@@ -1,0 +1,1 @@
+"""Trying many settings: spaces, trials, and where they run."""
