@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from ...engine.project.learning import from_zeros, with_new_random_start
 from ..live import PACES
 from ..parts import Parts
 from .action import Action, Menu
@@ -15,7 +16,11 @@ def menu(parts: Parts) -> Menu:
         document.edit("Reset", lambda project: project, restart=True)
 
     def reseed() -> None:
-        document.edit_settings("New random start", seed=document.project.settings.seed + 1)
+        document.edit("New random start", with_new_random_start)
+
+    def zeros() -> None:
+        runner.pause()
+        document.edit("Start from zeros", from_zeros, restart=True)
 
     def hasten(by: int) -> None:
         runner.set_pace(PACES[min(max(PACES.index(runner.pace) + by, 0), len(PACES) - 1)])
@@ -40,9 +45,15 @@ def menu(parts: Parts) -> Menu:
             enabled=lambda: document.project.settings.patience,
         ),
         Action(
-            "reset", "&Reset", reset, ("Ctrl+R",), "restart", "Goes back to the starting weights"
+            "reset",
+            "&Reset",
+            reset,
+            ("Ctrl+R",),
+            "restart",
+            "Goes back to the starting weights, typed ones included",
         ),
         Action("reseed", "&New random start", reseed, ("Ctrl+Shift+R",)),
+        Action("zeros", "Start from &zeros", zeros),
         None,
         Action("faster", "&Faster", partial(hasten, 1), ("]",)),
         Action("slower", "S&lower", partial(hasten, -1), ("[",)),

@@ -13,8 +13,9 @@ from ...engine.kinds import changed
 from ...engine.layers.dense import Dense
 from ...engine.network.edits import configure
 from ...engine.network.graph import Network
-from ...engine.ops.activations import Activation
+from ...engine.ops.activations import Activation, Step
 from ...engine.project.edits import run_after, with_data, with_network
+from ...engine.project.learning import recipe_for_rule, taught_from_zeros, with_threshold_output
 from ...engine.project.model import Model, load
 from ...engine.project.new_rows import Misfit, read_for
 from ...engine.project.project import Project
@@ -26,10 +27,11 @@ from ...engine.project.proposal import (
     proposed_layers,
     with_usable_order,
 )
+from ...engine.training.rules import Hebb, Rule
 from .describe import remarks
 from .options import columns_named, reading_options
 from .output import note, progress_bar
-from .train_options import chosen_recipe, chosen_settings
+from .train_options import chosen_recipe, with_chosen_settings
 
 
 def starting_model(arguments: Namespace) -> Model:
@@ -37,15 +39,21 @@ def starting_model(arguments: Namespace) -> Model:
         if arguments.data is None:
             raise Refusal("Give a project to train, or a table with --data.")
         data = _proposed_data(arguments)
-        project = _designed(propose(data, [] if arguments.hidden == [] else None), arguments)
+        # A rule cannot teach hidden layers, so none are proposed for it.
+        bare = not arguments.hidden if _rule(arguments) else arguments.hidden == []
+        project = _designed(propose(data, [] if bare else None), arguments)
         return Model(project, project.fresh_run())
     saved = load(arguments.project)
     before = saved.project
     data = (_new_data if arguments.data else _own_data)(before.data, arguments)
     project = _designed(before if data is before.data else with_data(before, data), arguments)
-    if arguments.fresh or data is not before.data or project.network != before.network:
+    if arguments.fresh or project.data is not before.data or project.network != before.network:
         return Model(project, project.fresh_run())
     return Model(project, run_after(saved.run, before, project))
+
+
+def _rule(arguments: Namespace) -> Rule | None:
+    return arguments.optimiser if isinstance(arguments.optimiser, Rule) else None
 
 
 def _own_data(data: Dataset, arguments: Namespace) -> Dataset:
@@ -83,6 +91,8 @@ def _proposed_data(arguments: Namespace) -> Dataset:
         reading = read_table(arguments.data, reading_options(arguments), progress)
     table = reading.table
     recipe = propose_recipe(table, columns_named(table, arguments.target), arguments.task)
+    if rule := _rule(arguments):
+        recipe = recipe_for_rule(recipe, table, rule)
     data = _prepared(reading, recipe, arguments)
     if not arguments.target:
         note(f"Predicting “{recipe.targets[0]}”. To predict another column, give --target.")
@@ -104,6 +114,48 @@ def _prepared(reading: Reading, recipe: Recipe, arguments: Namespace) -> Dataset
 
 
 def _designed(project: Project, arguments: Namespace) -> Project:
+    project = with_network(project, _with_hidden_layers(project, arguments))
+    rule, drawn_anew = _rule(arguments), arguments.project is None or arguments.hidden is not None
+    if rule and drawn_anew and not isinstance(project.settings.optimiser, Rule):
+        project = _for_rule(project, rule, arguments)
+    return _with_output(with_chosen_settings(project, arguments), arguments)
+
+
+def _for_rule(project: Project, rule: Rule, arguments: Namespace) -> Project:
+    if project.network.hidden:
+        return project
+    taught = taught_from_zeros(project, rule)
+    several = project.readout.classifies and project.network.output.size > len(
+        project.readout.targets
+    )
+    if several and isinstance(arguments.activation or Step(), Step):
+        note(
+            "Each class has a threshold unit, and more than one may fire, or none. "
+            "--activation softmax weighs the classes against each other, and often scores better."
+        )
+    if isinstance(rule, Hebb):
+        note("Hebb's rule works with outputs of −1 and +1, and with inputs on both sides of 0.")
+    return with_data(taught, project.data) if arguments.scaling else taught
+
+
+def _with_output(project: Project, arguments: Namespace) -> Project:
+    """With gradients the output must suit the loss, so --activation leaves it alone."""
+    network, wanted = project.network, arguments.activation
+    if wanted is None or type(wanted) is type(network.output.activation):
+        return project
+    if isinstance(wanted, Step) and project.readout.classifies:
+        return with_threshold_output(project)
+    if network.hidden:
+        return project
+    if isinstance(wanted, Step):
+        raise Refusal("A step gives only yes or no, and the target is predicted as a number.")
+    if isinstance(project.settings.optimiser, Rule):
+        return with_network(project, configure(network, network.output.id, activation=wanted))
+    note(f"--activation is for hidden layers. The output stays {network.output.activation.key()}.")
+    return project
+
+
+def _with_hidden_layers(project: Project, arguments: Namespace) -> Network:
     network = project.network
     if arguments.hidden is not None and not _is_chain(network, arguments.hidden):
         layers = hidden_layers(arguments.hidden, _usual_activation(project))
@@ -113,8 +165,7 @@ def _designed(project: Project, arguments: Namespace) -> Project:
     for layer in network.hidden if arguments.activation else ():
         if isinstance(layer, Dense) and type(layer.activation) is not type(arguments.activation):
             network = configure(network, layer.id, activation=arguments.activation)
-    settings = chosen_settings(project.settings, arguments)
-    return with_network(replace(project, settings=settings), network)
+    return network
 
 
 def _is_chain(network: Network, sizes: list[int]) -> bool:

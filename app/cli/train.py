@@ -9,6 +9,7 @@ from ...engine.basics import Refusal, counted
 from ...engine.data.splits import Part
 from ...engine.project.edits import with_settings
 from ...engine.project.model import Model
+from ...engine.training.rules import Rule
 from ..text import metric, metric_title
 from . import scores
 from .output import note, print_json, print_table, progress_bar
@@ -83,6 +84,7 @@ def _assessment(model: Model) -> Assessment | None:
 def _report(
     model: Model, epochs: int, seconds: float, assessment: Assessment | None
 ) -> dict[str, Any]:
+    by_rule = isinstance(model.project.settings.optimiser, Rule)
     return {
         "epochs": epochs,
         "seconds": seconds,
@@ -92,6 +94,7 @@ def _report(
         **model.scores(),
         "ending": model.run.ending,
         "kept_epoch": model.run.kept_epoch,
+        **({"updates": model.run.updates} if by_rule else {}),
         "assessment": scores.as_json(assessment) if assessment else None,
     }
 
@@ -105,6 +108,8 @@ def _print_report(model: Model, report: dict[str, Any], assessment: Assessment |
         f"Trained {sizes} ({counted(report['parameters'], 'parameter')}) for "
         f"{counted(report['epochs'], 'epoch')} in {report['seconds']:.2f} s."
     )
+    if "updates" in report and model.run.ending not in ("converged", "cycling"):
+        print(f"The rule made {counted(report['updates'], 'update')}.")
     print(model.run.outcome(), end="\n\n")
     rows = [["", "Rows", *map(metric_title, report["train"])]]
     for part in Part:

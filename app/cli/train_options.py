@@ -11,9 +11,12 @@ from ...engine.data.recipe import Recipe, Scaling, TaskName
 from ...engine.data.table import Table
 from ...engine.kinds import changed, kind_named, kinds
 from ...engine.ops.activations import Activation
+from ...engine.project.learning import with_choices
+from ...engine.project.project import Project
 from ...engine.training.losses import Loss
 from ...engine.training.penalties import L1, L2, ElasticNet, NoPenalty, Penalty
-from ...engine.training.settings import Optimiser, Settings
+from ...engine.training.schedules import Schedule
+from ...engine.training.settings import Optimiser
 from .options import add_json, add_reading, add_target, columns_named, number, whole_number
 
 # "-1 to 1" would look like an option.
@@ -60,6 +63,8 @@ def _add_learning(add: Callable[..., object]) -> None:
     add("--optimizer", "--optimiser", dest="optimiser", **_kind_option(Optimiser))
     add("--loss", **_kind_option(Loss))
     add("--learning-rate", type=number, metavar="RATE", help="the size of each step")
+    add("--schedule", **_kind_option(Schedule))
+    add("--shuffle", action=BooleanOptionalAction, help="take rows in a new order each epoch")
     add("--batch-size", type=whole_number, metavar="N", help="rows for each step; 0 takes all")
     add("--epochs", type=_epochs, metavar="N", help="the most passes over the rows")
     add("--patience", type=whole_number, metavar="N", help="0 turns early stopping off")
@@ -138,16 +143,17 @@ def _split(table: Table, arguments: Namespace) -> dict[str, str | None]:
     return {"split": "time order", "time_column": columns_named(table, [arguments.time_column])[0]}
 
 
-def chosen_settings(settings: Settings, arguments: Namespace) -> Settings:
-    names = ("learning_rate", "optimiser", "batch_size", "loss", "seed", "epochs", "patience")
-    changes = _given(**{name: getattr(arguments, name) for name in names})
+def with_chosen_settings(project: Project, arguments: Namespace) -> Project:
+    plain = "learning_rate", "batch_size", "seed", "epochs", "patience", "shuffle"
+    changes = _given(**{name: getattr(arguments, name) for name in plain})
     if arguments.l1 is not None or arguments.l2 is not None:
         changes["penalty"] = _penalty(arguments.l1 or 0.0, arguments.l2 or 0.0)
     # An optimiser or loss of the project's own kind keeps its settings, such as the momentum.
-    for name in ("optimiser", "loss"):
-        if type(changes.get(name)) is type(getattr(settings, name)):
-            del changes[name]
-    return changed(settings, **changes)
+    for name in ("optimiser", "loss", "schedule"):
+        if kind := getattr(arguments, name):
+            own = getattr(project.settings, name)
+            changes[name] = own if type(own) is type(kind) else kind
+    return with_choices(project, **changes)
 
 
 def _penalty(l1: float, l2: float) -> Penalty:

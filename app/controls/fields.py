@@ -73,11 +73,16 @@ class NumberField(QAbstractSpinBox):
     """A number that is typed, with a point or a comma, or stepped. `zero` is a word for 0."""
 
     def __init__(
-        self, choose: Choose, step: Callable[[float, int], float], whole: bool, zero: str = ""
+        self,
+        choose: Choose,
+        step: Callable[[float, int], float],
+        whole: bool,
+        zero: str = "",
+        digits: int = 10,
     ) -> None:
         super().__init__()
         self._choose, self._step, self._whole, self._zero = choose, step, whole, zero
-        self._value = 0.0
+        self._value, self._digits = 0.0, digits
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.editingFinished.connect(self._take_typed)
 
@@ -86,8 +91,16 @@ class NumberField(QAbstractSpinBox):
         self.lineEdit().setText(self._text())
         self.lineEdit().setCursorPosition(0)
 
+    def follow(self, value: float) -> None:
+        """For a value that changes by itself. What the user has begun to type stays."""
+        if value != self._value and self.text() == self._text():
+            selected = self.lineEdit().hasSelectedText()
+            self.show_value(value)
+            if selected:
+                self.selectAll()
+
     def _text(self) -> str:
-        return self._zero if self._zero and not self._value else f"{self._value:.10g}"
+        return self._zero if self._zero and not self._value else f"{self._value:.{self._digits}g}"
 
     def _take_typed(self) -> None:
         if (typed := self.text()) == self._text():
@@ -147,6 +160,11 @@ def by_hundredths(value: float, direction: int) -> float:
     return max(0.0, round(value + direction * step, 10))
 
 
+def by_tenths(value: float, direction: int) -> float:
+    return round(value + direction / 10, 10) + 0.0
+
+
+SYMBOLS = {">=": "≥", "-1/+1": "−1/+1"}
 ZERO_WORDS = {"batch_size": "all", "epochs": "no limit", "patience": "off"}
 
 
@@ -157,7 +175,7 @@ def editor_for(setting: Setting, choose: Choose) -> Any:
             kinds = [each.cls for each in types if isinstance(each, inspect.StructType)]
             made = KindChoice(kinds, choose)
         case inspect.LiteralType(values):
-            made = Choice([(str(value), value, "") for value in values], choose)
+            made = Choice([(SYMBOLS.get(value, str(value)), value, "") for value in values], choose)
         case inspect.BoolType():
             made = Switch(choose)
         case inspect.IntType():

@@ -42,8 +42,9 @@ class Form(QWidget):
     def editor(self, *path: str) -> Any:
         return self._editors[path]
 
-    def show_value(self, value: Value) -> None:
-        self._value = value
+    def show_value(self, value: Value, names: Sequence[str] = ()) -> None:
+        """`names` takes the place of those given before."""
+        self._value, self._names = value, names or self._names
         fields = list(self._fields(value))
         # Editors that stay are kept, so that the one in use does not lose the focus.
         for path in self._editors.keys() - {path for path, _, _ in fields}:

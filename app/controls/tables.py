@@ -1,4 +1,4 @@
-"""Read-only tables of any size: a cell is worked out only when it comes into view."""
+"""Tables of any size: a cell is worked out only when it comes into view."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -46,6 +46,38 @@ class Cells(QAbstractTableModel):
     ) -> Any:
         titles = self._across if orientation == Qt.Orientation.Horizontal else self._down
         return str(titles[section]) if role == Qt.ItemDataRole.DisplayRole else None
+
+
+class EditableCells(Cells):
+    """Calls `enter(row, column, text)` for what is typed into a cell that is `editable`."""
+
+    def __init__(
+        self,
+        across: Sequence[str],
+        down: Sequence[object],
+        cell: Callable[[int, int], str],
+        editable: Callable[[int, int], bool],
+        enter: Callable[[int, int, str], object],
+    ) -> None:
+        super().__init__(across, down, cell)
+        self._editable, self._enter = editable, enter
+        self._offered = ""
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = index.isValid() and self._editable(index.row(), index.column())
+        return super().flags(index) | (Qt.ItemFlag.ItemIsEditable if editable else Qt.ItemFlag(0))
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        if role != Qt.ItemDataRole.EditRole:
+            return super().data(index, role)
+        self._offered = self.cell(index.row(), index.column())
+        return self._offered
+
+    def setData(self, index: Index, value: Any, role: int = Qt.ItemDataRole.EditRole) -> bool:
+        # A cell that was only opened keeps the digits that it does not show.
+        if value != self._offered:
+            self._enter(index.row(), index.column(), str(value))
+        return True
 
 
 class TableView(QTableView):

@@ -1,20 +1,34 @@
 """The bar along the top: play and its kin, the pace, and the settings that a class turns most."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QSlider, QToolButton
 
 from ...engine.basics import counted
+from ...engine.training.rules import Rule
+from ..controls.fields import Choice
 from ..controls.form import Form, captioned
-from ..controls.widgets import STRETCH, button, column, explain, label, row
+from ..controls.widgets import STRETCH, button, column, explain, holding, label, row
+from ..dialogs.settings import choose_settings
 from ..document import Change, Document
 from ..live import PACES
 from ..runner import Runner
 
 # In an epoch of so many batches, the count of epochs alone would seem to stand still.
 LONG_EPOCH = 1000
+FOR_GRADIENTS = ("learning_rate", "optimiser", "batch_size", "loss", "penalty")
+FOR_RULES = ("learning_rate", "optimiser", "schedule")
+UPDATES = [
+    ("by example", 1, "The weights change after each row."),
+    ("by epoch", 0, "The changes of all rows are added up, and made at once."),
+]
+ORDERS = [
+    ("in order", False, "As they stand in the table."),
+    ("shuffled", True, "In a new random order each epoch."),
+]
 
 
 class Transport(QFrame):
@@ -43,10 +57,10 @@ class Transport(QFrame):
         explain(self.pace, "Pace", "How fast training runs. It never changes what is learned.")
         self.pace.valueChanged.connect(lambda index: runner.set_pace(PACES[index]))
 
-        names = ("learning_rate", "optimiser", "batch_size", "loss", "penalty")
-        self.form = Form(
-            document.edit_settings, document.refuse, names, across=True, brief=("optimiser", "loss")
-        )
+        brief = "optimiser", "loss", "schedule"
+        change = partial(choose_settings, document)
+        self.form = Form(change, document.refuse, across=True, brief=brief)
+        self._for_rules = self._rule_controls()
         more = button(
             "More…", "Starting weights, seed, when to stop, and more.", actions["settings"].trigger
         )
@@ -54,7 +68,7 @@ class Transport(QFrame):
             row(*self.buttons.values(), spacing=4),
             column(self._epoch_title, self._epoch, spacing=0),
             column(self._pace_title, self.pace, spacing=1),
-            self.form,
+            row(self.form, self._for_rules),
             STRETCH,
             captioned("", more),
             spacing=12,
@@ -66,13 +80,31 @@ class Transport(QFrame):
         self._follow(Change.PROJECT | Change.RUN)
         self._show_pace()
 
+    def _rule_controls(self) -> QFrame:
+        edit = self._document.edit_settings
+        self.updating = Choice(UPDATES, lambda size: edit("Change updates", batch_size=size))
+        explain(self.updating, "Update", "Whether the weights change after each row or each epoch.")
+        self.order = Choice(ORDERS, lambda shuffle: edit("Change order", shuffle=shuffle))
+        explain(self.order, "Rows", "The order in which the rule meets the rows.")
+        self.updates = label(look="large")
+        explain(self.updates, "Updates", "How often the rule has changed the weights.")
+        self.updates.setFixedSize(116, 24)
+        cells = {"Update": self.updating, "Rows": self.order, "Updates made": self.updates}
+        return holding(row(*map(captioned, cells, cells.values())))
+
     def _follow(self, change: Change) -> None:
         settings = self._document.project.settings
         if Change.PROJECT in change:
-            self.form.show_value(settings)
+            by_rule, size = isinstance(settings.optimiser, Rule), settings.batch_size
+            self.form.show_value(settings, FOR_RULES if by_rule else FOR_GRADIENTS)
+            self._for_rules.setVisible(by_rule)
+            self.updating.offer(UPDATES + [(f"by {size:,} rows", size, "")] * (size > 1))
+            self.updating.show_value(size)
+            self.order.show_value(settings.shuffle)
             self.buttons["stop"].setVisible(settings.patience > 0)
         if Change.RUN in change:
             self._show_epoch()
+            self.updates.setText(f"{self._document.run.updates:,}")
 
     def _show_epoch(self) -> None:
         run, project = self._document.run, self._document.project

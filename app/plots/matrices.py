@@ -100,10 +100,12 @@ class Matrices(QWidget):
                 wires, biases = self.boxes(index)
                 self._draw_cells(painter, wires, self._weights[wiring.matrix], wiring.present)
                 if wiring.bias:
-                    self._draw_cells(painter, biases, self._weights[wiring.bias][None])
+                    values = wiring.biases(self._weights)
+                    self._draw_cells(painter, biases, values[None], wiring.biased[None])
                 self._draw_caption(painter, biases, wiring)
             painter.setPen(self._document.theme.muted)
-            for box, word in zip(self.boxes(0), ("from", "bias"), strict=True):
+            biased = (wiring.term.brief for wiring in self._wirings if wiring.bias)
+            for box, word in zip(self.boxes(0), ("from", next(biased, "")), strict=True):
                 painter.drawText(QRectF(0, box.center().y() - 8, MARGIN - 3, 16), RIGHT, word)
 
     def _draw_cells(

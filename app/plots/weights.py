@@ -118,7 +118,8 @@ class WeightsView(View):
         fed = target.unit_name(cell.target)
         if cell.source is None:
             bias = text.number(wiring.biases(weights)[cell.target], 4)
-            return [Entry(""), Entry(fed), Entry("bias", value=bias)]
+            shown = bias if wiring.biased[cell.target] else "none"
+            return [Entry(""), Entry(fed), Entry(wiring.term.name, value=shown)]
         at = cell.source, cell.target
         value = text.number(weights[wiring.matrix][at], 4) if wiring.present[at] else "no wire"
         origin = source.unit_name(cell.source)

@@ -68,14 +68,14 @@ def test_a_penalty_brings_its_strength_and_keeps_it_for_the_next(user):
 def test_the_inspector_edits_the_selected_layer_and_shows_its_numbers(user):
     canvas, inspector = user.window.parts.canvas, user.window.inspector
     user.click(canvas.viewport(), canvas.layer_point(2))
-    user.type(inspector.name, "<b>x</b>")
-    user.type(inspector.size_field, "20")
-    user.choose(inspector.form.editor("activation"), "Leaky ReLU")
-    user.type(inspector.form.editor("activation", "leak"), "0,2")
+    user.type(inspector.layer.name, "<b>x</b>")
+    user.type(inspector.layer.size_field, "20")
+    user.choose(inspector.layer.form.editor("activation"), "Leaky ReLU")
+    user.type(inspector.layer.form.editor("activation", "leak"), "0,2")
     layer = user.document.project.network.layer(2)
     assert (layer.name, layer.size, layer.activation) == ("<b>x</b>", 20, LeakyRelu(0.2))
 
-    user.click(inspector.numbers)
+    user.click(inspector.layer.numbers)
     cells = next(view for view in user.window.findChildren(TableView) if view.isVisible()).cells
     assert float(cells.cell(2, 19)) == pytest.approx(
         user.document.run.weights["link-0-2"][1, 19], 1e-5
@@ -114,7 +114,7 @@ def test_divergence_is_explained_and_its_remedy_starts_again_at_a_lower_rate(use
     user.window.parts.files.open("example:wave")
     canvas, form, banner = user.window.parts.canvas, user.window.transport.form, user.window.banner
     user.click(canvas.viewport(), canvas.layer_point(2))
-    user.choose(user.window.inspector.form.editor("activation"), "Linear")
+    user.choose(user.window.inspector.layer.form.editor("activation"), "Linear")
     user.choose(form.editor("optimiser"), "SGD")
     user.type(form.editor("learning_rate"), "10")
     user.click(user.window.transport.buttons["play"])

@@ -1,0 +1,90 @@
+"""A lone neuron's whole equation, and its coefficients, beside least squares if it is linear."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QHeaderView, QScrollArea, QWidget
+
+from ...engine.analysis.equation import Equation, LeastSquares, equation, has_least_squares
+from ...engine.data.splits import Part
+from ...engine.project.project import Project
+from ..controls.tables import Cells, TableView
+from ..controls.widgets import column, label
+from ..document import Document
+from ..runner import Job, Runner
+from ..text import number
+from .equation_text import DIGITS, spelled
+
+MILLISECONDS_BETWEEN_LOOKS = 50
+
+
+class EquationSheet(QWidget):
+    def __init__(self, document: Document, runner: Runner) -> None:
+        super().__init__()
+        self._document, self._runner = document, runner
+        self._job: Job[LeastSquares] | None = None
+        self._fitted: object = None
+        self._columns: list[Equation | None] = []
+        self._inputs: tuple[str, ...] | None = None
+        self.text, self.note = label(wrap=True), label(look="quiet", wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.text.setObjectName("equation")
+        scroll = QScrollArea(widgetResizable=True)
+        scroll.setObjectName("side")
+        scroll.setWidget(self.text)
+        scroll.setMinimumHeight(36)
+        self.table = TableView("Coefficients")
+        self.table.verticalHeader().setDefaultSectionSize(21)
+        self.table.verticalHeader().setMaximumWidth(150)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        layout = column(spacing=3)
+        for widget, share in ((scroll, 1), (self.table, 4), (self.note, 0)):
+            layout.addWidget(widget, share)
+        self.setLayout(layout)
+        self._waiting = QTimer(self, singleShot=True, interval=MILLISECONDS_BETWEEN_LOOKS)
+        self._waiting.timeout.connect(self._look_again)
+
+    def present(self) -> str:
+        """Gives the title."""
+        project, weights = self._document.project, self._document.run.weights
+        own = equation(project, weights)
+        self.text.setText(spelled(own, project))
+        compared = has_least_squares(project.network) and project.data.count(Part.TRAIN) > 0
+        self.table.setVisible(compared)
+        note = "In the data's own units: the scaling is undone."
+        if compared:
+            fit = self._least_squares(project)
+            self._columns = [own, fit and fit.nearest(weights)]
+            note += " Least squares is exact, on the same training rows."
+            if fit and not fit.unique:
+                note += " Inputs repeat one another, so many fits are as good; this is the nearest."
+            if own.inputs != self._inputs:
+                self._inputs, names = own.inputs, ("intercept", *own.inputs)
+                self.table.show_cells(Cells(["Neuron", "Least squares"], names, self._cell))
+            self.table.viewport().update()
+        self.note.setText(note)
+        return own.title
+
+    def _cell(self, row: int, side: int) -> str:
+        if (found := self._columns[side]) is None:
+            return "…"
+        return number(found.coefficients[row - 1] if row else found.intercept, DIGITS)
+
+    def _least_squares(self, project: Project) -> LeastSquares | None:
+        """None until it has been worked out, beside the window."""
+        network = project.network
+        wiring = [link.present for link in network.links], network.output.has_bias().tolist()
+        subject = project.data, project.readout, wiring
+        if self._job is None or subject != self._fitted:
+            if self._job:
+                self._job.cancelled = True
+            self._job, self._fitted = self._runner.start(partial(LeastSquares, project)), subject
+        if not self._job.future.done():
+            self._waiting.start()
+            return None
+        return None if self._job.future.exception() else self._job.future.result()
+
+    def _look_again(self) -> None:
+        if has_least_squares(self._document.project.network):
+            self.present()

@@ -1,0 +1,111 @@
+"""A selected wire, a selected link, and several things at once."""
+
+from msgspec.structs import replace
+
+from ...engine.basics import counted
+from ...engine.layers.dense import Dense
+from ...engine.network import edits, neurons
+from ...engine.network.graph import Link, Mask, Network
+from ..controls.widgets import STRETCH, button, row
+from ..document import Document
+from ..plots.controls import Label
+from ..text import tip
+from .page import Page, switch
+from .weight_editor import WeightEditor
+from .weight_table import WeightTable
+
+
+def _all_frozen(network: Network, id: int) -> bool:
+    return isinstance(layer := network.layer(id), Dense) and layer.frozen
+
+
+class WirePage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.title = Label("title")
+        self.title.setMaximumWidth(250)
+        self.weight = WeightEditor(document)
+        self.weight.setMinimumWidth(220)
+        self.frozen = switch("Frozen", "Training leaves this weight alone.", self._freeze)
+        self.cut = button("Cut", "Removes this wire.", self._cut)
+        line = row(self.title, self.weight, self.frozen, self.cut, spacing=14)
+        line.setStretchFactor(self.weight, 1)
+        self.arrange(line)
+
+    def present(self) -> str:
+        network, wire = self.document.project.network, self.document.selection.wire
+        link = network.link(wire.ends) if wire else None
+        assert wire and wire.source and link
+        self._wire = wire
+        giver, taker = network.name_of(wire.source), network.name_of(wire.target)
+        self.title.setText(f"{giver} → {taker}")
+        self.title.setToolTip(tip(self.title.text()))
+        self.weight.present(wire)
+        self.frozen.show_value(wire.wire in link.frozen or _all_frozen(network, link.target))
+        typed = dict(link.typed).get(wire.wire)
+        start = "" if typed is None else f" Reset returns it to {typed:.6g}.".replace("-", "−")
+        return f"The wire adds weight · “{giver}” to the sum of “{taker}”.{start}"
+
+    def follow_run(self) -> None:
+        self.weight.follow()
+
+    def _freeze(self, frozen: bool) -> None:
+        title = "Freeze" if frozen else "Thaw"
+        self.document.edit_network(title, lambda n: neurons.freeze(n, self._wire, frozen))
+
+    def _cut(self) -> None:
+        wire = self._wire
+        self.document.edit_network(
+            "Cut wire", lambda n: neurons.set_wire(n, wire.ends, wire.wire, False)
+        )
+
+
+class LinkPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.title = Label("title")
+        self.frozen = switch("Freeze all", "Training leaves all its weights alone.", self._freeze)
+        self.numbers = button(
+            "Weights…", "Shows every weight, to read or type.", self._show_numbers
+        )
+        self.arrange(self.title, STRETCH, self.frozen, self.numbers)
+
+    @property
+    def _link(self) -> Link:
+        (ends,) = self.document.selection.links
+        link = self.document.project.network.link(ends)
+        assert link
+        return link
+
+    def present(self) -> str:
+        network, link = self.document.project.network, self._link
+        self.title.setText(network.title(link))
+        present, by_layer = network.present(link), _all_frozen(network, link.target)
+        held = link.frozen.array(*(network.layer(id).units for id in link.ends)) | by_layer
+        wires, frozen = int(present.sum()), int((present & held).sum())
+        self.frozen.show_value(frozen == wires)
+        self.frozen.setEnabled(not by_layer)
+        why = f" with all of “{network.layer(link.target).name}”" * by_layer
+        more = f", {frozen:,} frozen{why}" if frozen else ""
+        return f"{wires:,} of {counted(present.size, 'wire')} present{more}."
+
+    def _freeze(self, frozen: bool) -> None:
+        link = replace(self._link, frozen=Mask(frozen))
+        self.document.edit_network(
+            "Freeze" if frozen else "Thaw", lambda n: edits.with_link(n, link)
+        )
+
+    def _show_numbers(self) -> None:
+        WeightTable(self.window(), self.document, self._link.target, self._link.ends).show()
+
+
+class GroupPage(Page):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.title = Label("title")
+        self.arrange(self.title)
+
+    def present(self) -> str:
+        layers, links = self.document.selection.layers, self.document.selection.links
+        self.title.setText(f"{counted(len(layers), 'layer')} and {counted(len(links), 'link')}")
+        return "Drag them, copy them or delete them."
