@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 
-from ...engine.basics import Refusal
 from ...engine.training.run import Run
 from ..controls.widgets import button, column, holding, label, row
 from ..document import Change, Document
-from ..runner import Job, Runner
+from ..runner import Runner
+from .work import Work
 
 # While only the details change, the last answer stays so long, so that quick ones do not flicker.
 GRACE_MILLISECONDS = 300
@@ -46,12 +46,14 @@ class Inquiry(QStackedWidget):
         self._document, self._runner, self._doing = document, runner, doing
         self._work, self._present, self._details = work, present, details
         self.answer: Any = None
-        self._job: Job[Any] | None = None
         self._asked: _Question | None = None
         self.addWidget(self._waiting_page())
         self.addWidget(content)
-        self._watch = QTimer(self, interval=15)
-        self._watch.timeout.connect(self._look)
+        self._job = Work(self, runner, 15)
+        self._job.ticked.connect(lambda: self._bar.setValue(self._job.percent))
+        self._job.finished.connect(self._take)
+        self._job.refused.connect(self._end)
+        self._job.failed.connect(lambda: self._give_up("This could not be worked out."))
         self._grace = QTimer(self, singleShot=True, interval=GRACE_MILLISECONDS)
         self._grace.timeout.connect(self._say_doing)
         document.changed.connect(self._follow)
@@ -68,7 +70,7 @@ class Inquiry(QStackedWidget):
     def ask(self) -> None:
         if self._runner.playing:
             self._forget("This is worked out when training ends or is paused.")
-        elif not self._document.run.trained:
+        elif not (self._document.run.trained or self._document.project.network.typed()):
             self._forget("Press Play to train the network first.")
         elif self._asked != self._question():
             self._start()
@@ -94,31 +96,25 @@ class Inquiry(QStackedWidget):
     def _start(self) -> None:
         question, model, work = self._question(), self._document.model, self._work
         same_weights = self._asked and self._asked.weights == question.weights
-        self._end_job()
         self._asked = question
-        self._job = self._runner.start(lambda progress: work(model, *question.details, progress))
-        self._watch.start()
+        self._job.start(lambda progress: work(model, *question.details, progress))
         if same_weights and self.answer:
             self._grace.start()
         else:
             self._say_doing()
 
-    def _end_job(self) -> None:
-        if self._job:
-            self._job.cancelled = True
-        self._job = None
-        self._watch.stop()
+    def _end(self, message: str) -> None:
+        self._job.stop()
         self._grace.stop()
+        self._say(message)
 
     def _forget(self, message: str) -> None:
-        self._end_job()
         self._asked = None
-        self._say(message)
+        self._end(message)
 
     def _give_up(self, message: str) -> None:
         """The question stays asked, so that only the user takes it up again."""
-        self._end_job()
-        self._say(message)
+        self._end(message)
         self.again.show()
 
     def _say_doing(self) -> None:
@@ -128,24 +124,14 @@ class Inquiry(QStackedWidget):
         self.answer = None
         self.message.setText(message)
         self._bar.setValue(0)
-        self._bar.setVisible(self._job is not None)
-        self.cancel.setVisible(self._job is not None)
+        self._bar.setVisible(self._job.running)
+        self.cancel.setVisible(self._job.running)
         self.again.hide()
         self.setCurrentIndex(0)
 
-    def _look(self) -> None:
-        assert self._job
-        self._bar.setValue(round(self._job.share * 100))
-        if not (future := self._job.future).done():
-            return
-        self._end_job()
-        if isinstance(error := future.exception(), Refusal):
-            self._say(str(error))
-        elif error:
-            self._give_up("This could not be worked out.")
-            self._runner.failed.emit(error)
-        else:
-            self.answer = future.result()
-            self._present(self.answer)
-            self.setCurrentIndex(1)
-            self.answered.emit(self.answer)
+    def _take(self, answer: Any) -> None:
+        self._grace.stop()
+        self.answer = answer
+        self._present(answer)
+        self.setCurrentIndex(1)
+        self.answered.emit(answer)

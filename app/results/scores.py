@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ...engine.analysis.evaluation import Assessment, assess, assess_table
+from ...engine.analysis.evaluation import (
+    Assessment,
+    Contender,
+    assess,
+    assess_table,
+    assess_untrained,
+)
 from ...engine.basics import Array, Progress, Refusal, counted
 from ...engine.data.splits import FEWEST_ROWS_TO_SPLIT, Part
 from ...engine.data.table import Table
@@ -13,7 +19,7 @@ from ..controls.tables import Cells
 from ..controls.widgets import clear, column, holding, label, row
 from ..dialogs.numbers import show_table
 from ..plots.controls import RIGHT
-from ..text import metric, metric_title
+from ..text import metric, metric_title, tip
 from ..theme import Theme
 from .amounts import AmountViews
 from .choosers import TARGET_HELP, chooser
@@ -27,6 +33,8 @@ def best_assessment(model: Model, progress: Progress) -> Assessment:
         raise Refusal(
             "This model was saved without its rows.\nTo judge it, choose File > Score on a file."
         )
+    if not model.run.trained and model.project.network.typed():
+        return assess_untrained(model, progress)
     if (rows := data.table.rows - data.count(Part.UNUSED)) >= FEWEST_ROWS_TO_SPLIT:
         return assess(model, progress)
     source = (
@@ -40,6 +48,7 @@ class Scores(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.headline, self._source = label(look="large"), label(look="quiet", wrap=True)
+        self.spread = label(look="quiet")
         self.target = chooser("Target", TARGET_HELP, lambda position: self._draw())
         self.figures = QGridLayout()
         self.figures.setVerticalSpacing(1)
@@ -49,7 +58,7 @@ class Scores(QWidget):
         # By target's name. The choice outlasts further training, which brings a new assessment.
         self._positives: dict[str, str] = {}
         top = column(
-            row(self.headline, None, self.target),
+            row(self.headline, self.spread, None, self.target),
             self._source,
             self.figures,
             self._meaning,
@@ -70,6 +79,8 @@ class Scores(QWidget):
         self._assessment, self._table, self._theme = assessment, table, theme
         targets, chosen = assessment.readout.targets, self.target.currentText()
         self.headline.setText(_headline(assessment))
+        self.spread.setText(f"folds: {spread(assessment)}" if assessment.folds else "")
+        self.spread.setToolTip(tip(_each_fold(assessment)) if assessment.folds else "")
         self._source.setText(" ".join([assessment.source, *assessment.notes]))
         names = [each.column for each in targets]
         self.target.offer(names, names.index(chosen) if chosen in names else 0)
@@ -123,6 +134,18 @@ def _headline(assessment: Assessment) -> str:
     name = assessment.readout.score_name
     title = metric_title(name) + (", all targets:" if len(assessment.truth) > 1 else "")
     return f"{title} {metric(name, assessment.overall()[name])}"
+
+
+def spread(assessment: Assessment, who: Contender = "network") -> str:
+    """'95.3% ± 2.1%': the mean and the standard deviation of the folds' scores."""
+    name = assessment.readout.score_name
+    return " ± ".join(metric(name, each) for each in assessment.spread(who))
+
+
+def _each_fold(assessment: Assessment) -> str:
+    name = assessment.readout.score_name
+    scores = ", ".join(metric(name, fold.score()) for fold in assessment.folds)
+    return f"The mean and the standard deviation of the folds' scores: {scores}."
 
 
 def _meaning(assessment: Assessment, target: int) -> str:

@@ -10,25 +10,23 @@ from ..basics import Array, Progress, Refusal, counted, listed, unwatched
 from ..data.copies import SAMPLE_ROWS, share_found
 from ..data.dataset import Dataset
 from ..data.features import UNKNOWN
-from ..data.preparation import ClassTarget, Target
 from ..data.readers.parallel import part_of
 from ..data.readout import Readout
-from ..data.splits import FEWEST_ROWS_TO_SPLIT, Part, folds, has_target, split
+from ..data.splits import Part, has_target
 from ..data.table import Table
-from ..project.edits import with_data, with_settings
 from ..project.model import Model, Predictions
-from ..project.project import class_weights
-from .linear import least_squares, logistic_regression
+from .folds import turns, untrained_twin
 from .metrics import PerClass, Roc, class_metrics, confusion, number_metrics, per_class, roc
+from .plane import classes_of
 from .positive import usual_positive
+from .rivals import Contender as Contender
+from .rivals import Contenders as Contenders
+from .rivals import baseline_of, contenders_of
 
-Contender: TypeAlias = Literal["network", "linear", "baseline"]
 Method: TypeAlias = Literal["test", "cross-validation", "table"]
-Contenders: TypeAlias = Mapping[Contender, Predictions]
 
 FOLDS = 5
-# More rows no longer change a linear model, and only keep the user waiting.
-MOST_LINEAR_ROWS = 100_000
+DIVERGED = "Training diverged."
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +44,7 @@ class Assessment:
     notes: tuple[str, ...] = ()
     periods: Array | None = None  # Each row's fold, if the folds follow one another in time.
     chosen: Mapping[int, int] = field(default_factory=dict)  # By target, the positive class.
+    folds: tuple["Assessment", ...] = ()  # Each one's `source` says how its training ended.
 
     def positive(self, target: int = 0) -> int:
         """The class that the ROC curve and, among two, precision, recall and F1 are about."""
@@ -59,7 +58,7 @@ class Assessment:
 
     def classes(self, target: int = 0) -> tuple[str, ...]:
         """Empty for a number."""
-        return _classes(self.readout.targets[target])
+        return classes_of(self.readout.targets[target])
 
     def title(self, who: Contender) -> str:
         trivial = "Commonest class" if self.readout.classifies else "Mean"
@@ -89,6 +88,16 @@ class Assessment:
         """The mean of `metrics` over the targets. The headline is at `readout.score_name`."""
         each = [self.metrics(who, target) for target in range(len(self.truth))]
         return {name: sum(found[name] for found in each) / len(each) for name in each[0]}
+
+    def score(self, who: Contender = "network") -> float:
+        """Accuracy or R²."""
+        return self.overall(who)[self.readout.score_name]
+
+    def spread(self, who: Contender = "network") -> tuple[float, float]:
+        """The mean of the folds' scores, and their sample standard deviation."""
+        scores = np.array([fold.score(who) for fold in self.folds])
+        with np.errstate(all="ignore"):
+            return float(scores.mean()), float(scores.std(ddof=1)) if len(scores) > 1 else np.nan
 
     def confusion(
         self, who: Contender = "network", target: int = 0, threshold: float | None = None
@@ -131,11 +140,11 @@ def assess_table(model: Model, table: Table, progress: Progress = unwatched) -> 
         notes.append(f"Left out for want of a target: {counted(left_out, 'row')}.")
     contenders: Contenders
     if data.count(Part.TRAIN):
-        contenders = _contenders(model, scored, progress)
+        contenders = contenders_of(model, scored, progress)
         if _holds_training_rows(scored, data):
             notes.append("The table holds the rows that were trained on, so the score flatters.")
     else:
-        baseline = _baseline(readout, truth, len(rows))
+        baseline = baseline_of(readout, truth, len(rows))
         contenders = {"network": model.predictions(scored), "baseline": baseline}
         notes.append(
             "The model holds no training rows, so there is no linear model to compare it with, "
@@ -143,6 +152,22 @@ def assess_table(model: Model, table: Table, progress: Progress = unwatched) -> 
         )
     source = f"On {counted(len(rows), 'row')} of the given table."
     found = Assessment(readout, rows, truth, contenders, "table", source, tuple(notes))
+    return _with_verdict(found, data)
+
+
+def assess_untrained(model: Model, progress: Progress = unwatched) -> Assessment:
+    """Of weights that were set by hand, on all rows. A rival that learned them would be unfair."""
+    data, readout = model.project.data, model.project.readout
+    if not model.project.measurable:
+        raise Refusal(model.project.obstacle)
+    rows = np.flatnonzero(data.parts != Part.UNUSED)
+    table = data.table.take(rows)
+    truth = readout.truth(table)
+    own, baseline = model.predictions(table, progress), baseline_of(readout, truth, len(rows))
+    source = f"On {counted(len(rows), 'row')}, with weights that were set by hand and not trained."
+    found = Assessment(
+        readout, rows, truth, {"network": own, "baseline": baseline}, "table", source
+    )
     return _with_verdict(found, data)
 
 
@@ -156,8 +181,7 @@ def _holds_training_rows(table: Table, data: Dataset) -> bool:
 
 def _with_verdict(found: Assessment, data: Dataset) -> Assessment:
     """An accuracy of 98% looks fine until one learns that 98% of the rows are of one class."""
-    name = found.readout.score_name
-    if found.overall()[name] > found.overall("baseline")[name]:
+    if found.score() > found.score("baseline"):
         return found
     trivial = found.title("baseline").lower()
     verdict = f"The network does no better than always answering the {trivial}."
@@ -172,12 +196,8 @@ def _tested(model: Model, progress: Progress) -> Assessment:
     table = data.table.take(rows)
     latest = f", the latest {data.recipe.timeline}" if data.recipe.split == "time order" else ""
     source = f"On {counted(len(rows), 'test row')} that played no part in training{latest}."
-    contenders = _contenders(model, table, progress)
+    contenders = contenders_of(model, table, progress)
     return Assessment(readout, rows, readout.truth(table), contenders, "test", source)
-
-
-def _classes(target: Target) -> tuple[str, ...]:
-    return target.classes if isinstance(target, ClassTarget) else ()
 
 
 def _unknown_classes(readout: Readout, table: Table, truth: Array) -> Iterator[str]:
@@ -192,59 +212,44 @@ def _unknown_classes(readout: Readout, table: Table, truth: Array) -> Iterator[s
 
 
 def _cross_validated(model: Model, progress: Progress) -> Assessment:
-    data, readout = model.project.data, model.project.readout
-    turns = _folds(data)
     if not model.run.epoch:
         raise Refusal("Train the network for at least one epoch before it is scored.")
-    found, diverged = [], 0
-    for index, (known, held_out) in enumerate(turns):
-        step = part_of(progress, index / len(turns), (index + 1) / len(turns))
-        twin = _untrained_twin(model, known).trained(part_of(step, 0, 0.9))
-        found.append(_contenders(twin, data.table.take(held_out), part_of(step, 0.9, 1)))
-        diverged += twin.run.ending == "diverged"
-    rows = np.concatenate([held_out for _, held_out in turns])
+    return pooled(list(assess_folds(model, FOLDS, progress)), model.project.data)
+
+
+def assess_folds(model: Model, count: int, progress: Progress = unwatched) -> Iterator[Assessment]:
+    """Trains a fresh copy for each fold, and scores it on the rows that it was kept from."""
+    data, readout = model.project.data, model.project.readout
+    for index, (known, rows) in enumerate(each := turns(data, count)):
+        step = part_of(progress, index / len(each), (index + 1) / len(each))
+        twin = untrained_twin(model, known).trained(part_of(step, 0, 0.9))
+        table = data.table.take(rows)
+        contenders = contenders_of(twin, table, part_of(step, 0.9, 1))
+        source, notes = twin.run.outcome(), (DIVERGED,) * (twin.run.ending == "diverged")
+        truth = readout.truth(table)
+        yield Assessment(readout, rows, truth, contenders, "cross-validation", source, notes)
+
+
+def pooled(folds: Sequence[Assessment], data: Dataset) -> Assessment:
+    readout, rows = folds[0].readout, np.concatenate([fold.rows for fold in folds])
     order = np.argsort(rows)
-    contenders = {who: _joined([fold[who] for fold in found], order) for who in found[0]}
+    contenders = {
+        who: _joined([fold.contenders[who] for fold in folds], order) for who in folds[0].contenders
+    }
     others, periods = "other rows only.", None
     if data.recipe.split == "time order":
         others = f"earlier rows only, {data.recipe.timeline}."
         others += "" if readout.classifies else " R² is the mean over the folds."
-        periods = np.repeat(range(len(turns)), [len(held_out) for _, held_out in turns])[order]
+        periods = np.repeat(range(len(folds)), [len(fold.rows) for fold in folds])[order]
     source = (
-        f"By {len(turns)}-fold cross-validation: each of {counted(len(rows), 'row')} is predicted "
+        f"By {len(folds)}-fold cross-validation: each of {counted(len(rows), 'row')} is predicted "
         f"by a fresh copy of the network that was trained on {others}"
     )
+    diverged = sum(DIVERGED in fold.notes for fold in folds)
     notes = (f"Training diverged in {counted(diverged, 'fold')}.",) if diverged else ()
-    truth = readout.truth(data.table.take(rows[order]))
-    return Assessment(
-        readout, rows[order], truth, contenders, "cross-validation", source, notes, periods
-    )
-
-
-def _folds(data: Dataset) -> list[tuple[Array, Array]]:
-    """For each fold, the rows to learn from and the rows to predict."""
-    usable = np.flatnonzero(data.parts != Part.UNUSED)
-    if len(usable) < FEWEST_ROWS_TO_SPLIT:
-        raise Refusal(
-            f"An honest score takes at least {FEWEST_ROWS_TO_SPLIT} rows with a target, "
-            f"and the data has {len(usable)}."
-        )
-    return folds(data.table, data.recipe, data.originals, usable, FOLDS)
-
-
-def _untrained_twin(model: Model, rows: Array) -> Model:
-    """The same design, with a preparation and a validation split made from these rows alone."""
-    data, run, settings = model.project.data, model.run, model.project.settings
-    # The other rows stay in the table, unused, so that every fold knows the same classes.
-    parts = split(data.table, data.recipe, data.originals, rows)
-    parts[parts == Part.TEST] = Part.TRAIN
-    fold = data.with_rows(data.table, parts)
-    epochs = run.epoch
-    if run.ending == "patience" and fold.count(Part.VALIDATION):
-        # The rows that this fold predicts helped to end the run, so it must find its own end.
-        epochs = max(epochs, settings.epochs or 10 * epochs)
-    project = with_settings(with_data(model.project, fold), epochs=epochs)
-    return Model(project, project.fresh_run())
+    truth = np.hstack([fold.truth for fold in folds])[:, order]
+    found = Assessment(readout, rows[order], truth, contenders, "cross-validation", source, notes)
+    return replace(found, periods=periods, folds=tuple(folds))
 
 
 def _joined(found: Sequence[Predictions], order: Array) -> Predictions:
@@ -253,46 +258,3 @@ def _joined(found: Sequence[Predictions], order: Array) -> Predictions:
 
     by_target = zip(*(fold.probabilities for fold in found), strict=True)
     return Predictions(join(fold.answers for fold in found), tuple(map(join, by_target)))
-
-
-def _contenders(model: Model, table: Table, progress: Progress) -> Contenders:
-    """The rivals learn from all rows that the network saw, those for validation included."""
-    data, readout = model.project.data, model.project.readout
-    seen = np.flatnonzero(data.parts <= Part.VALIDATION)
-    sample = np.random.default_rng(0).permutation(seen)[:MOST_LINEAR_ROWS]
-    known, new = data.preparation.inputs(data.table.take(sample)), data.preparation.inputs(table)
-    truth = readout.truth(data.table)
-    weights = class_weights(data, truth)
-    importance = np.ones(len(sample)) if weights is None else weights[sample]
-    with np.errstate(all="ignore"):
-        linear = _linear(readout, known, truth[:, sample], importance, new, progress)
-    baseline = _baseline(readout, truth[:, seen], table.rows)
-    return {"network": model.predictions(table), "linear": linear, "baseline": baseline}
-
-
-def _baseline(readout: Readout, truth: Array, rows: int) -> Predictions:
-    if not readout.classifies:
-        return Predictions(truth.mean(1, keepdims=True).repeat(rows, 1))
-    certainties = []
-    for target, answers in zip(readout.targets, truth, strict=True):
-        commonest = _indicators(target, answers).sum(1).argmax()
-        certainties.append(_indicators(target, np.full(rows, commonest)).astype(np.float64))
-    return _likeliest(tuple(certainties))
-
-
-def _indicators(target: Target, answers: Array) -> Array:
-    """(classes, rows)"""
-    return np.asarray(answers == np.arange(len(_classes(target)))[:, None])
-
-
-def _likeliest(probabilities: tuple[Array, ...]) -> Predictions:
-    return Predictions(np.array([p.argmax(0) for p in probabilities], np.float64), probabilities)
-
-
-def _linear(
-    readout: Readout, known: Array, truth: Array, importance: Array, new: Array, progress: Progress
-) -> Predictions:
-    if not readout.classifies:
-        return Predictions(least_squares(known, truth, new))
-    wanted = list(map(_indicators, readout.targets, truth))
-    return _likeliest(logistic_regression(known, wanted, importance, new, progress))

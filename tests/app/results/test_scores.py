@@ -10,6 +10,7 @@ from neuroloom.app.controls.tables import TableView
 from neuroloom.app.panels import views
 from neuroloom.app.panels.data import RecipeForm
 from neuroloom.app.results.scores import Scores, best_assessment
+from neuroloom.engine import load
 from neuroloom.engine.basics import unwatched
 
 
@@ -114,3 +115,11 @@ def test_a_model_without_rows_is_scored_on_a_file(desk_for, trained, monkeypatch
     desk.window.commands["score-file"].trigger()
     [scores] = set(desk.window.findChildren(Scores)) - {desk.views.scores}
     assert scores.headline.text() == "Accuracy 100.0%"
+
+
+def test_a_network_built_by_hand_needs_no_training(desk_for):
+    desk = desk_for(load("example:xor-by-hand"), "Results")
+    assert "set by hand" in desk.answer(desk.views.results).source
+    assert desk.views.scores.headline.text() == "Accuracy 100.0%"
+    desk.turn_to("What if")
+    desk.answer(desk.views.what_if.inquiry)
