@@ -1,10 +1,12 @@
 """The View menu."""
 
+from collections.abc import Callable
 from functools import partial
 
 from ..panels.panes import PANES
 from ..panels.views import TABS
 from ..parts import Parts
+from ..stepper.panel import FORMATS, SHORTCUT
 from ..theme import DARK, LIGHT
 from .action import Action, Menu
 
@@ -38,6 +40,16 @@ def menu(parts: Parts) -> Menu:
         None,
         *map(pane, PANES),
         ("&Weights", [*weights]),
+        _surface(parts),
+        None,
+        Action(
+            "arithmetic",
+            "Step through the &arithmetic",
+            parts.stepper.toggle,
+            (SHORTCUT,),
+            checked=lambda: parts.stepper.walk.active,
+        ),
+        _arithmetic(parts),
         None,
         Action("zoom-in", "Zoom &in", canvas.zoom_in, ("Ctrl++", "Ctrl+=")),
         Action("zoom-out", "Zoom &out", canvas.zoom_out, ("Ctrl+-",)),
@@ -55,4 +67,49 @@ def menu(parts: Parts) -> Menu:
             lambda: document.set_theme(LIGHT if dark() else DARK),
             checked=dark,
         ),
+    ]
+
+
+def _arithmetic(parts: Parts) -> Menu:
+    walk = parts.stepper.walk
+
+    def action(name: str, text: str, run: Callable[[], object]) -> Action:
+        return Action(f"arithmetic-{name}", text, run, enabled=lambda: walk.active)
+
+    copies = [
+        action(name.lower(), f"Copy as &{name}", partial(walk.copy, write))
+        for name, write in FORMATS.items()
+    ]
+    # The keys belong to the panel, so that they are free while it is closed.
+    return "A&rithmetic", [
+        action("next", "&Next step\tPgDown", walk.forward),
+        action("back", "Step &back\tPgUp", walk.back),
+        action("next-phase", "Next &phase", partial(walk.turn, 1)),
+        action("last-phase", "P&revious phase", partial(walk.turn, -1)),
+        action("due", "The row that is &due", walk.choose_due),
+        Action(
+            "arithmetic-hide",
+            "&Hide answers",
+            lambda: walk.hide_answers(not walk.hides_answers),
+            enabled=lambda: walk.active,
+            checked=lambda: walk.hides_answers,
+        ),
+        action("apply", "&Apply the update", walk.apply),
+        None,
+        *copies,
+    ]
+
+
+def _surface(parts: Parts) -> Menu:
+    view = parts.views.panes.surface
+
+    def action(name: str, text: str, run: Callable[[], object]) -> Action:
+        return Action(f"surface-{name}", text, run, enabled=view.isVisible)
+
+    return "&Error surface", [
+        action("freeze", "&Freeze the other weights", view.freeze_others),
+        action("clear", "&Clear the paths", view.clear_paths),
+        action("in", "Zoom &in", partial(view.zoom, 0.5)),
+        action("out", "Zoom &out", partial(view.zoom, 2)),
+        action("fit", "Fit the &paths", view.fit),
     ]

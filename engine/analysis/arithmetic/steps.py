@@ -1,0 +1,85 @@
+"""All the steps of a working, in order. None is written before it is asked for."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+from ...network.graph import Neuron, Place
+from . import backward, forward, losses, updates
+from .formulas import Formula
+from .sheet import Section, Sheet, Step
+from .working import Working
+
+PHASES = ("Inputs", "Products", "Sums", "Activations", "Loss", "Deltas", "Gradients", "Updates")
+BACKWARD = PHASES[5:]
+# Values stay noted for so many steps, and inputs only if there are this few.
+MOST_NOTES = 150
+
+
+def _sections(sheet: Sheet) -> Iterator[Section]:
+    working = sheet.working
+    yield from forward.sections(sheet)
+    if working.row is not None and (working.halt or not working.learner.rule):
+        yield Section("Loss", [sheet], losses.loss)
+    if working.halt:
+        end = Step("The working ends here", "", Formula("", ""), None, working.halt)
+        yield Section("Deltas", [end], lambda step: step)
+    else:
+        yield from backward.sections(sheet)
+        yield from updates.sections(sheet)
+
+
+class Steps:
+    def __init__(self, working: Working) -> None:
+        self.working, self.sheet = working, Sheet(working)
+        self._sections = [section for section in _sections(self.sheet) if len(section.things)]
+        self._starts = [0, *accumulate(len(section.things) for section in self._sections)]
+        self._step = lru_cache(4 * MOST_NOTES)(self._write)
+        # Where each stretch of one phase begins. The forward phases come again in every layer.
+        self.turns = [
+            at for at in self._starts[:-1] if not at or self.phase(at - 1) != self.phase(at)
+        ]
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __getitem__(self, index: int) -> Step:
+        return self._step(range(len(self))[index])
+
+    def __iter__(self) -> Iterator[Step]:
+        return map(self._write, range(len(self)))
+
+    def phase(self, index: int) -> str:
+        return self._sections[bisect_right(self._starts, index) - 1].phase
+
+    def next_of(self, phase: str, index: int) -> int | None:
+        """Where a phase next begins after this step, or else where it first does."""
+        starts = [at for at in self.turns if self.phase(at) == phase]
+        return min(starts, key=lambda at: (at <= index, at), default=None)
+
+    def notes(self, index: int, hidden: bool = False) -> dict[Neuron | Place, str]:
+        """The values so far. Those on wires last only for the phase that needs them."""
+        sheet, inputs = self.sheet, self.sheet.units(self.sheet.network.input.id)
+        notes: dict[Neuron | Place, str] = {}
+        if len(inputs) <= MOST_NOTES:
+            notes |= {unit: _brief(sheet.output_value(unit)) for unit in inputs}
+        turn = bisect_right(self.turns, index) - 1
+        wires_since = self.turns[turn - (self.phase(index) in ("Sums", "Updates"))]
+        for at in range(max(0, index - MOST_NOTES), index + 1):
+            step = self[at]
+            if step.subject and (at >= wires_since or isinstance(step.subject, Neuron)):
+                notes[step.subject] = step.tag + (
+                    "?" if hidden and at == index else _brief(step.value)
+                )
+        return notes
+
+    def _write(self, index: int) -> Step:
+        section = bisect_right(self._starts, index) - 1
+        _, things, write = self._sections[section]
+        return write(things[index - self._starts[section]])
+
+
+def _brief(value: Any) -> str:
+    return f"{value + 0.0:.4g}".replace("-", "−")
