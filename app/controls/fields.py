@@ -165,11 +165,19 @@ def by_tenths(value: float, direction: int) -> float:
 
 
 SYMBOLS = {">=": "≥", "-1/+1": "−1/+1"}
-ZERO_WORDS = {"batch_size": "all", "epochs": "no limit", "patience": "off"}
+ZERO_WORDS = {
+    "batch_size": "all",
+    "epochs": "no limit",
+    "patience": "off",
+    "clip": "off",
+    "minutes": "no limit",
+    "goal": "none",
+}
 
 
 def editor_for(setting: Setting, choose: Choose) -> Any:
     made: QWidget
+    zero = ZERO_WORDS.get(setting.name, "")
     match setting.type:
         case inspect.UnionType(types):
             kinds = [each.cls for each in types if isinstance(each, inspect.StructType)]
@@ -179,8 +187,8 @@ def editor_for(setting: Setting, choose: Choose) -> Any:
         case inspect.BoolType():
             made = Switch(choose)
         case inspect.IntType():
-            made = NumberField(choose, by_one, True, ZERO_WORDS.get(setting.name, ""))
+            made = NumberField(choose, by_one, True, zero)
         case _:
-            made = NumberField(choose, by_ladder if setting.ladder else by_hundredths, False)
+            made = NumberField(choose, by_ladder if setting.ladder else by_hundredths, False, zero)
     explain(made, setting.title, setting.help)
     return made

@@ -67,12 +67,13 @@ class ActivationPlot(QWidget):
     def _draw(self, response: Response, bias: Place) -> None:
         theme, network = self._document.theme, self._document.project.network
         curve, rows, term = response.curve, response.rows, BIAS_TERMS[network.notation]
-        title, shift, flags = "weighted sum", 0.0, []
+        title = "batch-normalised sum" if self._probe.normalised else "weighted sum"
+        shift, flags = 0.0, []
         if self._probe.shared:
             title = "its sum − ln Σ exp(the others' sums)"
         elif network.has(bias) and term.sign < 0:
             shift = written_at(self._document, bias)
-            flags = [Flag(shift, f"T = {number(shift)}", QColor(theme.muted))]
+            flags = [Flag(shift, f"T = {number(shift)}", QColor(theme.muted), low=True)]
         elif network.has(bias):
             title += f" + {term.name}"
         span = response.span[0] + shift, response.span[1] + shift
@@ -105,14 +106,14 @@ class ActivationPlot(QWidget):
         if isinstance(probe.function, Step):
             fired = int((rows.outputs > 0).sum())
             return f"It fires on {fired:,} {of}. A step has no slope for backpropagation to follow."
-        shared = " Under softmax, its lead over the others counts." * probe.shared
+        shared = " Under softmax, what counts is its lead over the others." * probe.shared
         if not rows.flat.any():
             return f"None {of} (dots) falls where the curve is flat.{shared}"
         if not rows.slopes.any() and not rows.outputs.any():
             return f"Dead: it gives 0 on all {of[3:]}, with no slope to learn by."
         state = "Saturated: " if rows.flat.mean() > 0.9 and probe.function.bounds else ""
         share = f"{int(rows.flat.sum()):,} {of}"
-        return f"{state}{share} fall where the curve is flat (red), and teach it little.{shared}"
+        return f"{state}{share} fall where the curve is flat (red).{shared}"
 
 
 def _faded(colour: str, opacity: int) -> QColor:

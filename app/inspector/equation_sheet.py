@@ -25,7 +25,7 @@ class EquationSheet(QWidget):
         self._job: Job[LeastSquares] | None = None
         self._fitted: object = None
         self._columns: list[Equation | None] = []
-        self._inputs: tuple[str, ...] | None = None
+        self._titles: tuple[list[str], list[str]] = [], []
         self.text, self.note = label(wrap=True), label(look="quiet", wrap=True)
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -39,7 +39,7 @@ class EquationSheet(QWidget):
         self.table.verticalHeader().setMaximumWidth(150)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         layout = column(spacing=3)
-        for widget, share in ((scroll, 1), (self.table, 4), (self.note, 0)):
+        for widget, share in ((scroll, 2), (self.table, 5), (self.note, 0)):
             layout.addWidget(widget, share)
         self.setLayout(layout)
         self._waiting = QTimer(self, singleShot=True, interval=MILLISECONDS_BETWEEN_LOOKS)
@@ -49,20 +49,20 @@ class EquationSheet(QWidget):
         """Gives the title."""
         project, weights = self._document.project, self._document.run.weights
         own = equation(project, weights)
-        self.text.setText(spelled(own, project))
-        compared = has_least_squares(project.network) and project.data.count(Part.TRAIN) > 0
-        self.table.setVisible(compared)
-        note = "In the data's own units: the scaling is undone."
-        if compared:
+        # Lines break between terms, not within them.
+        self.text.setText(spelled(own, project).replace(" · ", "\N{NBSP}·\N{NBSP}"))
+        self._columns, note = [own], "In the data's own units."
+        if has_least_squares(project.network) and project.data.count(Part.TRAIN):
             fit = self._least_squares(project)
-            self._columns = [own, fit and fit.nearest(weights)]
-            note += " Least squares is exact, on the same training rows."
+            self._columns.append(fit.nearest(weights) if fit else None)
+            note += " Both are fitted to the training rows."
             if fit and not fit.unique:
                 note += " Inputs repeat one another, so many fits are as good; this is the nearest."
-            if own.inputs != self._inputs:
-                self._inputs, names = own.inputs, ("intercept", *own.inputs)
-                self.table.show_cells(Cells(["Neuron", "Least squares"], names, self._cell))
-            self.table.viewport().update()
+        titles = ["Neuron", "Least squares"][: len(self._columns)], ["intercept", *own.inputs]
+        if titles != self._titles:
+            self._titles = titles
+            self.table.show_cells(Cells(*titles, self._cell))
+        self.table.viewport().update()
         self.note.setText(note)
         return own.title
 

@@ -39,7 +39,9 @@ class LayerPage(Page):
         self.rare_form = Form(self._configure, document.refuse)
         self._popup = holding(column(self.rare_form, margin=10), "card")
         self._popup.setParent(self, Qt.WindowType.Popup)
-        self.more = button("…", "More settings of this layer.", self._show_more)
+        self.more = button(
+            "…", "More settings of this layer, such as dropout and batch norm.", self._show_more
+        )
         self.more.setAccessibleName("More settings")
         self.more.setObjectName("dots")
         self.numbers = button("", "Shows every number of the layer.", self._show_numbers)
@@ -77,9 +79,10 @@ class LayerPage(Page):
         self.form.show_value(layer)
         for name, each in self.switches.items():
             each.show_value(getattr(layer, name))
-        x = meaning_of_x(self.document, layer.biased)
+        x = meaning_of_x(self.document, layer, layer.biased)
         own = " Some have settings of their own." * (layer.functions != {layer.activation})
-        return f"Each unit gives {layer.activation.formula}, where x is {x}.{own}"
+        dropout = f" Training drops {layer.dropout:.0%} of them." if layer.dropout else ""
+        return f"Each unit gives {layer.activation.formula}, where x is {x}.{own}{dropout}"
 
     def _rename(self, name: str) -> None:
         self.document.edit_network("Rename", lambda network: edits.rename(network, self._id, name))
@@ -110,6 +113,7 @@ class LayerPage(Page):
             show_scaling(self.window(), self.document.model)
 
 
-def meaning_of_x(document: Document, biased: bool) -> str:
+def meaning_of_x(document: Document, layer: Dense, biased: bool) -> str:
     term = BIAS_TERMS[document.project.network.notation]
-    return "the weighted sum" + f" {'+' if term.sign > 0 else '−'} the {term.name}" * biased
+    total = "the batch-normalised sum" if layer.normalised else "the weighted sum"
+    return total + f" {'+' if term.sign > 0 else '−'} the {term.name}" * biased

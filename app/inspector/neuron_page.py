@@ -3,6 +3,7 @@
 from typing import Any
 
 from msgspec.structs import replace
+from PySide6.QtWidgets import QSizePolicy
 
 from ...engine.analysis.links import BIAS_TERMS
 from ...engine.layers.dense import Dense
@@ -35,6 +36,8 @@ class NeuronPage(Page):
         scaling = button("Scaling…", "Shows how inputs are scaled.", self._show_scaling)
         self._of_input = holding(row(STRETCH, scaling))
         self.arrange(captioned("Name", self.name), self._of_dense, self._of_input)
+        for rest in (self._of_dense, self._of_input):
+            rest.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
 
     def present(self) -> str:
         project, neuron = self.document.project, self.document.selection.neuron
@@ -57,7 +60,7 @@ class NeuronPage(Page):
         self.off.setVisible(not layer.follows_data)
         if unit.off:
             return "It is switched off: it gives 0, and keeps its weights."
-        x = meaning_of_x(self.document, biased)
+        x = meaning_of_x(self.document, layer, biased)
         return f"It gives {layer.function(unit).formula}, where x is {x}."
 
     def follow_run(self) -> None:

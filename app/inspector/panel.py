@@ -13,7 +13,7 @@ from .overview_page import OverviewPage
 from .page import Page
 
 # Whatever is selected, so that selecting never shifts the canvas.
-HEIGHT, LEAST_WIDTH = 88, 600
+HEIGHT, LEAST_WIDTH = 88, 620
 
 
 class Inspector(QFrame):

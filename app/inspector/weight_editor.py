@@ -42,7 +42,7 @@ class WeightEditor(QWidget):
         self._drag = object()
         self._title = label(look="quiet")
         self.field = NumberField(self._take, by_tenths, whole=False, digits=6)
-        self.field.setFixedWidth(92)
+        self.field.setFixedWidth(84)
         self.slider = _SignedSlider(document)
         self.slider.sliderPressed.connect(self._begin_drag)
         self.slider.valueChanged.connect(self._slide)

@@ -55,6 +55,7 @@ class Probe:
         self.shared = isinstance(self.function, Softmax)
         if self.shared and layer.size == 1:
             raise Refusal("Softmax over one unit always gives 1.")
+        self.normalised = layer.normalised
         self._slot, self._position = layer.sums, layer.units.index(neuron.key)
         rows = data.rows(Part.TRAIN)
         most = np.clip(MOST_PRODUCTS // (network.parameter_count() + 1), FEWEST_ROWS, MOST_ROWS)
