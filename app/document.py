@@ -1,101 +1,39 @@
 """The open project, its undo stack, and the one signal that all views follow."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from enum import Flag, auto
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePath
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QUndoCommand, QUndoStack
+from PySide6.QtGui import QUndoStack
 
 from ..engine.analysis.maps import Maps
-from ..engine.analysis.plane import Viewpoint
 from ..engine.basics import Refusal
-from ..engine.network.graph import Ends, Network, Neuron, Place
-from ..engine.network.weights import value_at
+from ..engine.network.graph import Network, Place
 from ..engine.project import edits
 from ..engine.project.model import Model
 from ..engine.project.project import Project
+from ..engine.project.timeline import Timeline
+from ..engine.project.tracks import Moment, Track, continues, set_aside
 from ..engine.training.run import Run
-from .theme import LIGHT, Theme
+from .attention import Attention, Change, Notice, Selection, Spotlight
+from .undo import Clearing, Edit, Switch, Typing
+
+__all__ = ["Change", "Document", "Notice", "Selection", "Spotlight"]
 
 
-class Change(Flag):
-    OPENED = auto()  # Another project altogether; comes with PROJECT and RUN.
-    PROJECT = auto()
-    RUN = auto()  # Weights or history, up to 30 times a second.
-    MAPS = auto()
-    MEASURES = auto()
-    SELECTION = auto()
-    HOVER = auto()
-    VIEWPOINT = auto()
-    EXAMPLE = auto()
-    SPOTLIGHT = auto()
-    THEME = auto()
-    SAVED = auto()
-
-
-@dataclass(frozen=True)
-class Selection:
-    layers: frozenset[int] = frozenset()
-    links: frozenset[Ends] = frozenset()
-    # One of the only layer's units, or one of the only link's wires, may be singled out.
-    neuron: Neuron | None = None
-    wire: Place | None = None
-
-    @classmethod
-    def of_neuron(cls, neuron: Neuron) -> "Selection":
-        return cls(layers=frozenset({neuron.layer}), neuron=neuron)
-
-    @classmethod
-    def of_wire(cls, wire: Place) -> "Selection":
-        return cls(links=frozenset({wire.ends}), wire=wire)
-
-    def within(self, network: Network) -> "Selection":
-        return Selection(
-            self.layers & {layer.id for layer in network.layers},
-            self.links & {link.ends for link in network.links},
-            self.neuron if self.neuron and network.holds(self.neuron) else None,
-            self.wire if self.wire and network.has(self.wire) else None,
-        )
-
-
-@dataclass(frozen=True)
-class Spotlight:
-    """What a view points at on the canvas. The rest of the network steps back meanwhile."""
-
-    neurons: frozenset[Neuron] = frozenset()
-    places: frozenset[Place] = frozenset()  # Wires and biases.
-    backward: bool = False  # Whether it is about the way from the loss to the inputs.
-    # Short texts to stand beside neurons, wires and biases, lit or not.
-    notes: Mapping[Neuron | Place, str] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Notice:
-    """A sentence for the user, with a remedy if there is one."""
-
-    text: str
-    problem: bool = False
-    remedy: tuple[str, Callable[[], object]] | None = None
-
-
-class Document(QObject):
-    """`run` always fits `project`.
+class Document(Attention):
+    """`project` and `run` are what is shown, and always fit. `track` holds the latest state, which
+    is the same unless the document is `rewound`.
 
     `maps` is None from an edit until the training thread has drawn new ones, which `Change.MAPS`
     announces. Until then a view may keep its last picture, so as not to flicker.
     """
 
-    changed = Signal(Change)
-    noticed = Signal(Notice)
-
     def __init__(self, model: Model) -> None:
         super().__init__()
         self.undo_stack = QUndoStack(self)
-        self.theme: Theme = LIGHT
         # Counts the changes that training must start again from. Older results are dropped.
         self.generation = 0
         self.open(model)
@@ -103,14 +41,15 @@ class Document(QObject):
     def open(self, model: Model, path: Path | None = None) -> None:
         self.project: Project = model.project
         self.run: Run = model.run
+        self.track = Track.starting(model.project, model.run)
+        self.shelf: tuple[Track, ...] = ()  # Earlier runs, oldest first.
+        self.moment: Moment | None = None  # What `run` is, or is on its way to, while rewound.
+        self.sought: int | None = None  # An epoch from before the timeline that was asked for.
+        self.checked = 0.0  # How much of the way to it has been found.
         self.maps: Maps | None = None
         # Losses and scores of the present weights. While None, the history's last are as good.
         self.measures: Mapping[str, float] | None = None
-        self.selection = Selection()
-        self.hovered: tuple[int, int] | None = None  # A layer's id, and a unit's position in it.
-        self.viewpoint = Viewpoint()
-        self.example: tuple[float, ...] | None = None  # A row whose values the canvas shows.
-        self.spotlight: Spotlight | None = None
+        self._look_afresh()
         self._path, self.saved = path, model
         self.generation += 1
         self.undo_stack.clear()
@@ -121,9 +60,22 @@ class Document(QObject):
         return Model(self.project, self.run)
 
     @property
+    def latest(self) -> Model:
+        return Model(self.track.project, self.track.run)
+
+    @property
+    def rewound(self) -> bool:
+        return self.moment is not None
+
+    @property
+    def earlier(self) -> tuple[Track, ...]:
+        """The earlier runs that can be compared with this one."""
+        return tuple(filter(self.track.comparable, self.shelf))
+
+    @property
     def path(self) -> Path | None:
         """With another table it is another project, which Save must not write over the file."""
-        return self._path if _subject(self.project) == _subject(self.saved.project) else None
+        return self._path if _subject(self.track.project) == _subject(self.saved.project) else None
 
     @property
     def title(self) -> str:
@@ -131,9 +83,10 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        if self.project is not self.saved.project:
+        latest, saved = self.track, self.saved
+        if latest.project is not saved.project:
             return True
-        return self.run is not self.saved.run and (self.run.trained or self.saved.run.trained)
+        return latest.run is not saved.run and (latest.run.trained or saved.run.trained)
 
     def mark_saved(self, model: Model, path: Path) -> None:
         self._path, self.saved = path, model
@@ -161,8 +114,13 @@ class Document(QObject):
             after.settings,
             after.data,
         )
-        if restart or not same:
-            self.undo_stack.push(_Edit(self, label, after, gesture, restart))
+        if restart or edits.restarts(before, after):
+            self._switch(label, Track.starting(after, after.fresh_run()), gesture)
+        elif not same and self.rewound and not self._is_retouched(after):
+            run = edits.run_after(self.run, before, after)
+            self._switch(label, self.track.edited(after, run), gesture)
+        elif not same:
+            self.undo_stack.push(Edit(self, label, gesture, after))
         return True
 
     def edit_network(
@@ -182,15 +140,56 @@ class Document(QObject):
         except Refusal as refusal:
             self.refuse(refusal)
             return False
-        self.undo_stack.push(_Typing(self, label, after, gesture, values))
+        if self.rewound:
+            run = edits.run_after(self.run, self.project, after)
+            run = edits.run_with(run, after.network, values)
+            self._switch(label, self.track.edited(after, run), gesture)
+        else:
+            self.undo_stack.push(Typing(self, label, gesture, after, values))
         return True
 
     def adopt(self, label: str, model: Model) -> None:
         """Puts another project and run in the place of these, as one step to undo."""
-        self.undo_stack.push(_Edit(self, label, model.project, None, True, model.run))
+        if not continues(model, self.model):
+            self._switch(label, Track.starting(model.project, model.run))
+            return
+        track = self.track.edited(model.project, model.run, self.run)
+        if self.rewound:
+            self._switch(label, track)
+        else:  # It leaves no curve behind.
+            self.undo_stack.push(Switch(self, label, None, track, self.shelf))
 
-    def refuse(self, reason: Refusal | str) -> None:
-        self.noticed.emit(Notice(str(reason), problem=True))
+    def rewind(self, epoch: int | None, direction: int = 0) -> None:
+        """Shows the nearest epoch that can be reached, or with None the latest. Nothing is lost."""
+        timeline, last = self.track.timeline, self.moment
+        unknown = epoch is not None and timeline.arrival and epoch < timeline.first
+        self.sought = epoch if unknown else None
+        moment = None if epoch is None else self.track.moment(epoch, direction)
+        if (moment and moment.epoch) == (last and last.epoch):
+            self.changed.emit(Change.REWIND)
+        elif not moment:
+            self.take_up(self.track)
+        else:
+            near = moment.checkpoint
+            # Until the epoch is reached, what is shown stays if it is the nearer.
+            stays = near.project is self.project and not self.run.ending
+            stays &= 0 < abs(self.run.epoch - moment.epoch) < moment.epoch - near.run.epoch
+            self._show(near.project, self.run if stays else near.run, moment)
+
+    def go_on(self) -> None:
+        """Makes the epoch that is shown the latest. What came after it becomes an earlier run."""
+        if self.rewound and self.run is not self.track.run:
+            label = f"Go on from epoch {self.run.epoch:,}"
+            self._switch(label, self.track.edited(self.project, self.run))
+        elif self.rewound or self.sought is not None:
+            self.rewind(None)
+
+    def return_to(self, earlier: Track) -> None:
+        self._switch("Return to an earlier run", earlier)
+
+    def clear_earlier(self) -> None:
+        if self.earlier:
+            self.undo_stack.push(Clearing(self, "Clear the earlier runs"))
 
     def refuse_training(self) -> None:
         """Says what keeps the project from training, with the remedy if there is one."""
@@ -206,42 +205,19 @@ class Document(QObject):
         """For an edit that took more than the user may have expected."""
         self.noticed.emit(Notice(text, remedy=("Undo", self.undo_stack.undo)))
 
-    def select(self, selection: Selection) -> None:
-        if selection != self.selection:
-            self.selection = selection
-            self.changed.emit(Change.SELECTION)
-
-    def hover(self, unit: tuple[int, int] | None) -> None:
-        if unit != self.hovered:
-            self.hovered = unit
-            self.changed.emit(Change.HOVER)
-
-    def look(self, viewpoint: Viewpoint) -> None:
-        self.viewpoint = viewpoint
-        self.changed.emit(Change.VIEWPOINT)
-
-    def show_example(self, cells: tuple[float, ...] | None) -> None:
-        self.example = cells
-        self.changed.emit(Change.EXAMPLE)
-
-    def point_at(self, spotlight: Spotlight | None) -> None:
-        if spotlight != self.spotlight:
-            self.spotlight = spotlight
-            self.changed.emit(Change.SPOTLIGHT)
-
-    def set_theme(self, theme: Theme) -> None:
-        self.theme = theme
-        self.changed.emit(Change.THEME)
-
     def show_training(
         self,
         run: Run,
         maps: Maps | None,
         new_maps: bool,
         measures: Mapping[str, float] | None = None,
+        timeline: Timeline | None = None,
     ) -> None:
         """Takes what the training thread has made of the present generation."""
         change = Change.RUN if run is not self.run else Change(0)
+        if change and not self.rewound:
+            timeline = timeline or self.track.timeline.extended(self.project, run)
+            self.track = Track(self.project, run, timeline)
         change |= Change.MEASURES if measures is not self.measures else Change(0)
         self.run, self.measures = run, measures
         if new_maps:
@@ -250,81 +226,49 @@ class Document(QObject):
             self.changed.emit(change)
 
     def become(self, project: Project, run: Run) -> None:
-        """For edits and their undoing; views use `edit`."""
-        change = Change.PROJECT
-        if run is not self.run or not edits.trains_alike(self.project, project):
+        """For edits and their undoing, as are `take_up` and `shelve`; views use `edit`."""
+        track = self.track
+        if run is not track.run or not edits.trains_alike(track.project, project):
+            self.take_up(track.edited(project, run))
+            return
+        stays, self.track = self._is_retouched(project), replace(track, project=project)
+        self._show(project, self.run if stays else run, self.moment if stays else None)
+
+    def take_up(self, track: Track) -> None:
+        restarted, self.track, self.sought = track.timeline is not self.track.timeline, track, None
+        self._show(track.project, track.run, None, restarted)
+
+    def shelve(self, shelf: tuple[Track, ...]) -> None:
+        self.shelf = shelf
+        self.changed.emit(Change.REWIND)
+
+    def _is_retouched(self, project: Project) -> bool:
+        """Whether it differs only for the eye, from both what is shown and the latest."""
+        return self.project is self.track.project and edits.trains_alike(self.project, project)
+
+    def _switch(self, label: str, track: Track, gesture: object = None) -> None:
+        hidden = self.rewound and not track.comparable(self.track)
+        shelf = set_aside(self.track, self.shelf, track)
+        self.undo_stack.push(Switch(self, label, gesture, track, shelf))
+        if hidden:
+            self.offer_undo("The later training had other data or another loss, so its curve went.")
+
+    def _show(self, project: Project, run: Run, moment: Moment | None, anew: bool = False) -> None:
+        change = Change.REWIND | Change.SELECTION
+        # A drag along the curve spares the views all that they do for another project.
+        if not (moment and self.moment and project is self.project):
+            change |= Change.PROJECT
+        if anew or run is not self.run or moment is not self.moment:
             self.generation += 1
             self.maps, self.hovered = None, None
             change |= Change.RUN | Change.HOVER
         if project.data is not self.project.data:
             self.example = None
-        self.project, self.run = project, run
+        self.project, self.run, self.moment = project, run, moment
         self.selection = self.selection.within(project.network)
-        self.changed.emit(change | Change.SELECTION)
+        self.changed.emit(change)
 
 
 def _subject(project: Project) -> object:
     data = project.data
     return not data.origin.generation and (data.origin.title, data.table.names, not data.table.rows)
-
-
-class _Edit(QUndoCommand):
-    """Undo and redo are the same act: swap the document's project with the other one."""
-
-    def __init__(
-        self,
-        document: Document,
-        label: str,
-        other: Project,
-        gesture: object,
-        restart: bool,
-        other_run: Run | None = None,
-    ) -> None:
-        super().__init__(label)
-        self._document, self._gesture, self._restart = document, gesture, restart
-        self._other, self._other_run = other, other_run
-        self._left: Run | None = None  # The run as this edit last left it.
-
-    def redo(self) -> None:
-        here, run, there = self._document.project, self._document.run, self._other
-        following = self._following(run, here, there)
-        self._other_run, self._left = run, following
-        self._other = here
-        self._document.become(there, following)
-
-    def _following(self, run: Run, here: Project, there: Project) -> Run:
-        if self._restart or run is self._left:
-            return self._other_run or there.fresh_run()
-        # Training that came later is not undone: only weights that the edit took come back.
-        return edits.run_after(run, here, there, self._other_run)
-
-    def undo(self) -> None:
-        self.redo()
-
-    def id(self) -> int:
-        return -1 if self._gesture is None else 1
-
-    def mergeWith(self, later: QUndoCommand) -> bool:
-        return isinstance(later, _Edit) and later._gesture is self._gesture
-
-
-class _Typing(_Edit):
-    """Swaps a few weights too."""
-
-    def __init__(
-        self,
-        document: Document,
-        label: str,
-        other: Project,
-        gesture: object,
-        values: Mapping[Place, float],
-    ) -> None:
-        super().__init__(document, label, other, gesture, False)
-        self._values = values
-
-    def _following(self, run: Run, here: Project, there: Project) -> Run:
-        values = self._values
-        self._values = {place: value_at(run.weights, here.network, place) for place in values}
-        if run is self._left and self._other_run:
-            return self._other_run
-        return edits.run_with(edits.run_after(run, here, there), there.network, values)

@@ -2,12 +2,13 @@
 
 import math
 import time
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from ..engine.analysis.maps import Mapper, Maps
 from ..engine.analysis.plane import Viewpoint
 from ..engine.project.project import Project
+from ..engine.project.timeline import Timeline
 from ..engine.training.run import Run
 from ..engine.training.trainer import Trainer
 
@@ -48,25 +49,34 @@ class Frame:
     maps: Maps | None
     measures: Mapping[str, float] | None  # Of these very weights, if there was time for that.
     playing: bool
-    stepping: bool
+    stepping: bool  # Or replaying.
+    timeline: Timeline
 
 
 class Live:
     """Belongs to the training thread, which alone writes to the trainer's weights."""
 
-    def __init__(self, generation: int, project: Project, run: Run) -> None:
+    def __init__(self, generation: int, project: Project, run: Run, timeline: Timeline) -> None:
         self.obeyed, self._behind = 0, False
         self._pace, self._viewpoint, self._playing = USUAL_PACE, Viewpoint(), False
         self._maps: Maps | None = None
         self._maps_due = self._frame_due = self._clock = self._credit = self._trained_until = 0.0
-        self.load(generation, project, run)
+        self.load(generation, project, run, timeline)
 
-    def load(self, generation: int, project: Project, run: Run) -> None:
+    def load(self, generation: int, project: Project, run: Run, timeline: Timeline) -> None:
         self._generation, self._project, self._run = generation, project, run
+        # Kept here, since the window may skip the very frame in which training ended.
+        self._timeline = timeline
+        self._replay: Iterator[Run] | None = None
+        self._replayed = run
         self._trainer: Trainer | None = None  # Made when first needed, as edits come in bursts.
         self._owed, self._seconds_a_batch = 0, SECONDS_A_FRAME
         self._measured: tuple[Run | None, Mapping[str, float]] = None, {}
         self.look(self._viewpoint)
+
+    def replay(self, runs: Iterator[Run]) -> None:
+        """Works through these, and shows the last."""
+        self._replay = runs
 
     def look(self, viewpoint: Viewpoint) -> None:
         self._viewpoint, self._maps_due = viewpoint, 0.0
@@ -94,7 +104,7 @@ class Live:
         self.play(False)
         trainer = self._ready_trainer()
         trainer.stop()
-        self._run = trainer.snapshot()
+        self._take(trainer)
 
     @property
     def busy(self) -> bool:
@@ -102,6 +112,8 @@ class Live:
 
     def patience(self) -> float | None:
         """How long the thread may wait for a command before the next frame; None is for ever."""
+        if self._replay:
+            return 0.0
         if not self.busy:
             return None
         return 0.0 if self._behind else max(0.0, self._frame_due - time.perf_counter())
@@ -111,13 +123,16 @@ class Live:
         now = time.perf_counter()
         # After a late frame the next is a little early, so that the rate holds on average.
         self._frame_due = min(max(self._frame_due, now - 0.01), now) + SECONDS_A_FRAME
-        if self.busy:
+        if self._replay:
+            self._follow(self._replay)
+        elif self.busy:
             self._train(self._ready_trainer())
         if self._mapped is not self._run and not (
             self.busy and time.perf_counter() < self._maps_due
         ):
             self._draw_maps()
-        state = self._run, self._maps, self._measures(), self._playing, self._owed > 0
+        stepping = self._owed > 0 or self._replay is not None
+        state = self._run, self._maps, self._measures(), self._playing, stepping, self._timeline
         return Frame(self._generation, self.obeyed, *state)
 
     def _measures(self) -> Mapping[str, float] | None:
@@ -150,7 +165,18 @@ class Live:
                 break
         self._owed, self._behind = max(0, self._owed - done), done < wanted
         if done:
-            self._run = trainer.snapshot()
+            self._take(trainer)
+
+    def _take(self, trainer: Trainer) -> None:
+        self._run = trainer.snapshot()
+        self._timeline = self._timeline.extended(self._project, self._run)
+
+    def _follow(self, replay: Iterator[Run]) -> None:
+        for run in replay:
+            self._replayed = run
+            if time.perf_counter() > self._frame_due:
+                return
+        self._run, self._replay = self._replayed, None
 
     def _batches_due(self, trainer: Trainer) -> float:
         rate = min(self._pace.batches, self._pace.epochs * trainer.batches_an_epoch)

@@ -6,33 +6,20 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from ..engine.basics import Progress
 from .document import Change, Document
+from .jobs import Cancelled, Job
 from .live import TABLE_PACE, USUAL_PACE, Frame, Live, Pace
+from .rewinding import Recovery
+
+__all__ = ["Cancelled", "Job", "Runner"]
 
 Command = Callable[[Live], None]
 T = TypeVar("T")
-
-
-class Cancelled(Exception):
-    """Raised inside a job, by its progress callback, once it is no longer wanted."""
-
-
-@dataclass(eq=False)
-class Job(Generic[T]):
-    future: "Future[T]"
-    share: float = 0.0
-    cancelled: bool = False
-
-    def report(self, share: float) -> None:
-        if self.cancelled:
-            raise Cancelled
-        self.share = share
 
 
 class Runner(QObject):
@@ -54,7 +41,8 @@ class Runner(QObject):
 
         self._posted.connect(self._show_latest, Qt.ConnectionType.QueuedConnection)
         document.changed.connect(self._follow)
-        live = Live(document.generation, document.project, document.run)
+        self._recovery = Recovery(document, self.start)
+        live = Live(document.generation, document.project, document.run, document.track.timeline)
         self._thread = threading.Thread(
             target=self._serve, args=[live], name="training", daemon=True
         )
@@ -66,7 +54,8 @@ class Runner(QObject):
     def settled(self) -> bool:
         """Whether the document shows the outcome of every command, and nothing more is coming."""
         shown = self._shown
-        return bool(shown and shown.obeyed == self._sent and not (self.playing or shown.stepping))
+        busy = self.playing or self._document.sought is not None
+        return bool(shown and shown.obeyed == self._sent and not (busy or shown.stepping))
 
     def play(self) -> None:
         if self._can_train():
@@ -114,7 +103,10 @@ class Runner(QObject):
 
     def _can_train(self) -> bool:
         self._document.refuse_training()
-        return not self._document.project.obstacle
+        if self._document.project.obstacle:
+            return False
+        self._document.go_on()
+        return True
 
     def _set_playing(self, playing: bool) -> None:
         self.playing = playing
@@ -137,15 +129,20 @@ class Runner(QObject):
         if document.generation != self._generation:
             # Training goes on from the run that the user sees, which holds all of its state.
             self._generation = document.generation
-            state = document.generation, document.project, document.run
-            playing = self.playing = self.playing and Change.OPENED not in change
+            state = document.generation, document.project, document.run, document.track.timeline
+            moment = document.moment
+            playing = self.playing = self.playing and not (moment or Change.OPENED in change)
 
             def load(live: Live) -> None:
                 live.load(*state)
                 live.play(playing)
+                if moment:
+                    live.replay(moment.approach())
 
             self._send(load)
             self.changed.emit()
+        if self.playing and document.sought is not None:
+            self.pause()
 
     def _show_latest(self) -> None:
         if not self._latest or (frame := self._latest.pop()).generation != self._generation:
@@ -155,7 +152,9 @@ class Runner(QObject):
         halted = self.playing and not frame.playing and frame.obeyed == self._sent
         ended = frame.run.ending and frame.run is not self._document.run
         self.playing = self.playing and not halted
-        self._document.show_training(frame.run, frame.maps, new_maps, frame.measures)
+        self._document.show_training(
+            frame.run, frame.maps, new_maps, frame.measures, frame.timeline
+        )
         if halted:
             self.changed.emit()
         if ended:

@@ -1,5 +1,6 @@
 """Opening and saving projects, and handing models, weights and predictions on."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -58,6 +59,8 @@ class FileCommands:
             return True
         self._runner.pause()
         question = f"Save the changes to “{self._document.title}”, with what it has learned?"
+        if self._document.rewound:
+            question += f" It is saved at its latest epoch, {self._document.latest.run.epoch:,}."
         answer = tell(self._window, question, Button.Save | Button.Discard | Button.Cancel)
         return self.save() if answer == Button.Save else answer == Button.Discard
 
@@ -77,17 +80,17 @@ class FileCommands:
                 raise Refusal(
                     "That is the project's file, which would lose its rows. Use another name."
                 )
-            model = self._document.model.without_rows()
+            model, when = self._document.model.without_rows(), self._when()
             wait_for(self._window, self._runner, "Saving…", partial(model.save, path))
-            self._say(f"Saved the model to {path.name}. It holds none of the rows.")
+            self._say(f"Saved the model{when} to {path.name}. It holds none of the rows.")
 
     def export_weights(self) -> None:
         with refusals_told(self._window):
             kinds = {each.description: each.suffix for each in FORMATS}
             path = self._destination("Export weights", " weights", kinds)
-            model = self._document.model
+            model, when = self._document.model, self._when()
             wait_for(self._window, self._runner, "Exporting…", partial(export, model, path, None))
-            self._say(f"Exported the weights to {path.name}.")
+            self._say(f"Exported the weights{when} to {path.name}.")
 
     def predict(self) -> None:
         from ...engine.export.predictions import predict_file
@@ -96,10 +99,10 @@ class FileCommands:
             source = file_to_open(self._window, "Rows to predict", self._folder, TABLES)
             suggested = source.with_name(f"{source.stem} predictions")
             path = file_to_write(self._window, "Save the predictions", suggested, SHEETS)
-            model = self._document.model
+            model, when = self._document.model, self._when()
             work = partial(predict_file, model, source, path)
             done = self._data.read_settled("Predicting…", work)[0]
-            told = f"Wrote predictions for {counted(done.rows, 'row')} to {path.name}."
+            told = f"Wrote predictions{when} for {counted(done.rows, 'row')} to {path.name}."
             self._say(" ".join([told, *done.notes]))
 
     def score_file(self) -> None:
@@ -131,11 +134,26 @@ class FileCommands:
             target = path or self._destination(
                 "Save the project", "", {"Neuroloom project": SUFFIX}
             )
-            model = self._document.model
+            model = self._document.latest
             wait_for(self._window, self._runner, "Saving…", partial(model.save, target))
             self._document.mark_saved(model, target)
+            if self._document.rewound:
+                text = (
+                    f"Saved all the training, up to epoch {model.run.epoch:,}, not the epoch shown."
+                )
+                self._say(text, ("Save this epoch as…", self._save_shown))
+            elif self._document.earlier:
+                self._say("Saved this run. The faded, earlier runs are not in the file.")
             return True
         return False
+
+    def _save_shown(self) -> None:
+        """Under a name that is asked for, as the project's file holds the later training."""
+        self._document.go_on()
+        self.save_as()
+
+    def _when(self) -> str:
+        return f" as of epoch {self._document.run.epoch:,}" if self._document.rewound else ""
 
     def _destination(self, title: str, ending: str, kinds: dict[str, str]) -> Path:
         suggested = self._folder / f"{self._document.title}{ending}"
@@ -143,5 +161,5 @@ class FileCommands:
         self._folder = path.parent
         return path
 
-    def _say(self, text: str) -> None:
-        self._document.noticed.emit(Notice(text))
+    def _say(self, text: str, remedy: tuple[str, Callable[[], object]] | None = None) -> None:
+        self._document.noticed.emit(Notice(text, remedy=remedy))

@@ -3,15 +3,17 @@
 from collections import defaultdict
 
 import numpy as np
+from PySide6.QtGui import QColor
 
-from ...engine.analysis.scales import from_zero
+from ...engine.analysis.scales import exponents, from_zero
 from ...engine.analysis.thinning import Thinner
 from ...engine.basics import Array
 from ...engine.training.history import History
 from ...engine.training.run import Run
-from .axis import Scale
+from .axis import Scale, power_of_ten
+from .marks import Line
 
-FEWEST_EPOCHS = 10
+FEWEST_EPOCHS, ROOM_FOR_EARLIER, MOST_CRUSHED = 10, 1000, 10
 UNTRAINED = "Press Play to watch it learn."
 
 
@@ -30,6 +32,12 @@ class Curves:
         return np.array([history["epoch"][kept], np.where(np.isfinite(values), values, np.nan)])
 
 
+def line(curve: Array, scale: Scale, colour: QColor, width: float) -> Line:
+    epochs, values = curve
+    heights = exponents(values, scale.span[0]) if scale.spell is power_of_ten else values
+    return Line(epochs, heights, colour, width)
+
+
 def waiting_for(run: Run) -> str:
     """Why there is no curve yet."""
     if len(run.history) > 1 or run.ending:
@@ -37,5 +45,8 @@ def waiting_for(run: Run) -> str:
     return "The curve begins after the first epoch." if run.trained else UNTRAINED
 
 
-def epoch_scale(history: History) -> Scale:
-    return Scale("epoch", from_zero(history["epoch"][-1:], FEWEST_EPOCHS), least_step=1)
+def epoch_scale(history: History, longest: int = 0) -> Scale:
+    """It takes in the `longest` earlier run, unless that would crush this one."""
+    last = history["epoch"][-1:]
+    room = max(MOST_CRUSHED * last.sum(), ROOM_FOR_EARLIER)
+    return Scale("epoch", from_zero(last, max(FEWEST_EPOCHS, min(longest, room))), least_step=1)

@@ -10,20 +10,23 @@ from ...engine.basics import Array
 from ...engine.data.splits import Part
 from ...engine.training.objective import loss_in_words
 from .. import text
-from ..controls.widgets import STRETCH, explain
+from ..controls.widgets import STRETCH, explain, row
 from ..document import Change, Document
 from .axis import Scale, brief, percent, power_of_ten
 from .chart import Chart
 from .controls import Label, Tabs, switch
-from .epochs import Curves, epoch_scale, waiting_for
+from .earlier import EarlierRuns
+from .epochs import Curves, epoch_scale, line, waiting_for
 from .legend import Entry, Key, Legend
-from .marks import Flag, Line, Mark
+from .marks import Flag, Mark
+from .rewinder import Rewinder
 from .view import View
 
 # No class has this violet, and it stands apart from the text's colour in both themes.
 VALIDATION = "#8f5ff5"
 # The lower curve is the wider, so that both show where they agree.
 WIDTHS = {"train": 2.3, "validation": 1.4}
+DRAG_HELP = "Drag along the curve to see the network as it was at any epoch."
 SCORE_TITLES = {"accuracy": "accuracy", "r2": "R²"}
 SCORE_HELPS = {
     "accuracy": "The share of rows whose class is right.",
@@ -32,7 +35,7 @@ SCORE_HELPS = {
 
 
 class LossView(View):
-    follows = View.follows | Change.MEASURES
+    follows = View.follows | Change.MEASURES | Change.REWIND
     rest = 80
 
     def __init__(self, document: Document) -> None:
@@ -42,7 +45,10 @@ class LossView(View):
         self.tabs = Tabs({"Loss": "", "Score": ""})
         self.log_switch = switch("Log", "A logarithmic axis, on which small losses stay apart.")
         self._curves, self._help, self._validates = Curves(), "", True
-        header = Label("title", "Learning"), STRETCH, self.tabs, self.log_switch
+        self._earlier, self._title = EarlierRuns(), Label("title", "Learning")
+        self.rewinder = rewinder = Rewinder(document, self.chart)
+        past = row(self._title, rewinder.note, rewinder.latest, spacing=6)
+        header = past, STRETCH, rewinder.runs, self.tabs, self.log_switch
         self.arrange(header, [self.chart], self.legend)
         self.tabs.chosen.connect(self.redraw)
         self.log_switch.toggled.connect(self.redraw)
@@ -58,6 +64,8 @@ class LossView(View):
         if Change.PROJECT in change:
             self._follow_project()
         self.log_switch.setEnabled(self.tabs.index == 0)
+        self.rewinder.refresh()
+        self._title.setVisible(self.rewinder.latest.isHidden())
         self._draw_curves()
         self._show_readouts()
 
@@ -78,26 +86,29 @@ class LossView(View):
         score_tab.setText(title.capitalize())
         explain(score_tab, score_tab.text(), SCORE_HELPS[self._score])
         explain(loss_tab, "Loss", formula)
-        self.chart.setToolTip(text.tip(self._help))
+        self.chart.setToolTip(text.tip(f"{self._help}\n{DRAG_HELP}"))
 
     def _draw_curves(self) -> None:
-        run, theme = self.document.run, self.document.theme
-        measure = "score" if self.tabs.index else "loss"
+        """The whole run, also while an earlier epoch is shown."""
+        run, theme, earlier = self.document.track.run, self.document.theme, self.document.earlier
+        measure, pixels = "score" if self.tabs.index else "loss", self.chart.width()
         curves = {
-            part: self._curves.of(run.history, f"{part}_{measure}", self.chart.width())
-            for part in self._colours
+            part: self._curves.of(run.history, f"{part}_{measure}", pixels) for part in WIDTHS
         }
-        scale = self._scale(np.concatenate([values for _, values in curves.values()]))
+        values = np.concatenate([values for _, values in curves.values()])
+        self._earlier.follow(earlier, measure, pixels)
+        scale = self._scale(np.concatenate([values, self._earlier.in_view(values)]))
         marks: list[Mark] = []
         if run.best:
             words, colour = f"best: {run.best.epoch:,}", QColor(theme.muted)
             marks.append(Flag(run.best.epoch, words, colour, low=measure == "score"))
-        for part, (epochs, values) in curves.items():
-            logarithmic = scale.spell is power_of_ten
-            heights = scales.exponents(values, scale.span[0]) if logarithmic else values
-            marks.append(Line(epochs, heights, self._colours[part], WIDTHS[part]))
-        self.chart.frame(epoch_scale(run.history), scale, theme)
-        self.chart.draw(marks, waiting_for(run))
+        lines = [line(curves[part], scale, self._colours[part], WIDTHS[part]) for part in WIDTHS]
+        behind, above = self._earlier.marks(self.document, scale, self._colours)
+        handle = [self.rewinder.handle()] if self.rewinder.applies else []
+        longest = max((track.run.epoch for track in earlier), default=0)
+        self.chart.frame(epoch_scale(run.history, longest), scale, theme)
+        marks = [*behind, *marks, *lines, *handle, *above]
+        self.chart.draw(marks, "" if earlier else waiting_for(run))
 
     def _scale(self, values: Array) -> Scale:
         if self.tabs.index:

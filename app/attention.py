@@ -1,0 +1,122 @@
+"""What the views tell each other: what has changed, what is selected or pointed at, and notices."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from enum import Flag, auto
+
+from PySide6.QtCore import QObject, Signal
+
+from ..engine.analysis.plane import Viewpoint
+from ..engine.basics import Refusal
+from ..engine.network.graph import Ends, Network, Neuron, Place
+from .theme import LIGHT, Theme
+
+
+class Change(Flag):
+    OPENED = auto()  # Another project altogether; comes with PROJECT and RUN.
+    PROJECT = auto()
+    RUN = auto()  # Weights or history, up to 30 times a second.
+    MAPS = auto()
+    MEASURES = auto()
+    SELECTION = auto()
+    HOVER = auto()
+    VIEWPOINT = auto()
+    EXAMPLE = auto()
+    SPOTLIGHT = auto()
+    THEME = auto()
+    SAVED = auto()
+    REWIND = auto()  # The epoch that is asked for, or the earlier runs.
+
+
+@dataclass(frozen=True)
+class Selection:
+    layers: frozenset[int] = frozenset()
+    links: frozenset[Ends] = frozenset()
+    # One of the only layer's units, or one of the only link's wires, may be singled out.
+    neuron: Neuron | None = None
+    wire: Place | None = None
+
+    @classmethod
+    def of_neuron(cls, neuron: Neuron) -> "Selection":
+        return cls(layers=frozenset({neuron.layer}), neuron=neuron)
+
+    @classmethod
+    def of_wire(cls, wire: Place) -> "Selection":
+        return cls(links=frozenset({wire.ends}), wire=wire)
+
+    def within(self, network: Network) -> "Selection":
+        return Selection(
+            self.layers & {layer.id for layer in network.layers},
+            self.links & {link.ends for link in network.links},
+            self.neuron if self.neuron and network.holds(self.neuron) else None,
+            self.wire if self.wire and network.has(self.wire) else None,
+        )
+
+
+@dataclass(frozen=True)
+class Spotlight:
+    """What a view points at on the canvas. The rest of the network steps back meanwhile."""
+
+    neurons: frozenset[Neuron] = frozenset()
+    places: frozenset[Place] = frozenset()  # Wires and biases.
+    backward: bool = False  # Whether it is about the way from the loss to the inputs.
+    # Short texts to stand beside neurons, wires and biases, lit or not.
+    notes: Mapping[Neuron | Place, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A sentence for the user, with a remedy if there is one."""
+
+    text: str
+    problem: bool = False
+    remedy: tuple[str, Callable[[], object]] | None = None
+
+
+class Attention(QObject):
+    """The part of a document that is neither saved nor undone."""
+
+    changed = Signal(Change)
+    noticed = Signal(Notice)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.theme: Theme = LIGHT
+        self._look_afresh()
+
+    def _look_afresh(self) -> None:
+        self.selection = Selection()
+        self.hovered: tuple[int, int] | None = None  # A layer's id, and a unit's position in it.
+        self.viewpoint = Viewpoint()
+        self.example: tuple[float, ...] | None = None  # A row whose values the canvas shows.
+        self.spotlight: Spotlight | None = None
+
+    def refuse(self, reason: Refusal | str) -> None:
+        self.noticed.emit(Notice(str(reason), problem=True))
+
+    def select(self, selection: Selection) -> None:
+        if selection != self.selection:
+            self.selection = selection
+            self.changed.emit(Change.SELECTION)
+
+    def hover(self, unit: tuple[int, int] | None) -> None:
+        if unit != self.hovered:
+            self.hovered = unit
+            self.changed.emit(Change.HOVER)
+
+    def look(self, viewpoint: Viewpoint) -> None:
+        self.viewpoint = viewpoint
+        self.changed.emit(Change.VIEWPOINT)
+
+    def show_example(self, cells: tuple[float, ...] | None) -> None:
+        self.example = cells
+        self.changed.emit(Change.EXAMPLE)
+
+    def point_at(self, spotlight: Spotlight | None) -> None:
+        if spotlight != self.spotlight:
+            self.spotlight = spotlight
+            self.changed.emit(Change.SPOTLIGHT)
+
+    def set_theme(self, theme: Theme) -> None:
+        self.theme = theme
+        self.changed.emit(Change.THEME)

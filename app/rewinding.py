@@ -1,0 +1,99 @@
+"""Moving through a run's past, also that from before it was opened."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer
+
+from ..engine.basics import Progress
+from ..engine.project.replay import retraced
+from ..engine.project.timeline import Checkpoint, Timeline
+from .document import Change, Document, Notice
+from .jobs import Job
+
+MILLISECONDS_BETWEEN_LOOKS = 50
+REWOUND = "Rewound. Press Play or change something to go on from here; the later training is kept."
+
+
+def asked_epoch(document: Document) -> int:
+    if document.sought is not None:
+        return document.sought
+    return document.moment.epoch if document.moment else document.run.epoch
+
+
+def visit(document: Document, epoch: int, direction: int = 0) -> None:
+    """Rewinds, and says what can be done from there or why it went less far."""
+    document.rewind(epoch, direction)
+    first = document.track.timeline.first
+    if document.sought is not None:
+        return
+    if epoch < first:
+        text = (
+            f"This run can be rewound from epoch {first:,} on. Training again from the seed, with "
+            "the present data and settings, does not reproduce what came before."
+        )
+        document.noticed.emit(Notice(text))
+    elif document.rewound:
+        back = "Back to the latest", lambda: document.rewind(None)
+        document.noticed.emit(Notice(REWOUND, remedy=back))
+
+
+def move(document: Document, by: int) -> None:
+    """An epoch back or forward."""
+    in_mid_epoch = by < 0 and not document.rewound and document.run.row > 0
+    epoch = max(asked_epoch(document) + by + in_mid_epoch, 0)
+    timeline = document.track.timeline
+    visit(document, epoch, by if epoch >= timeline.first else 0)
+
+
+def position(document: Document) -> str:
+    """Which epoch is shown, if it is not simply the latest."""
+    run, moment = document.run, document.moment
+    if document.sought is not None:
+        return f"Replaying the run: {document.checked:.0%}"
+    if not moment:
+        return ""
+    if (run.epoch, run.row) != (moment.epoch, 0):
+        return f"Epoch {run.epoch:,}, finding {moment.epoch:,}…"
+    return f"Epoch {run.epoch:,} of {document.track.run.epoch:,}"
+
+
+class Recovery(QObject):
+    """Retraces a run that came trained, for as long as an epoch of its past is asked for."""
+
+    def __init__(
+        self, document: Document, start: Callable[[Callable[[Progress], Any]], Job[Any]]
+    ) -> None:
+        super().__init__()
+        self._document, self._start = document, start
+        self._job: Job[Timeline | None] | None = None
+        self._arrival: Checkpoint | None = None
+        self._timer = QTimer(self, interval=MILLISECONDS_BETWEEN_LOOKS)
+        self._timer.timeout.connect(self._look)
+        document.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        document = self._document
+        arrival = None if document.sought is None else document.track.timeline.arrival
+        if arrival is self._arrival:
+            return
+        if self._job:
+            self._job.cancelled = True
+        self._arrival, self._job, document.checked = arrival, None, 0.0
+        if arrival:
+            self._job = self._start(lambda progress: retraced(arrival, progress))
+            self._timer.start()
+
+    def _look(self) -> None:
+        document, job = self._document, self._job
+        if not job or document.sought is None:
+            self._timer.stop()
+        elif not job.future.done():
+            document.checked = job.share
+            document.changed.emit(Change.REWIND)
+        else:
+            epoch, track = document.sought, document.track
+            past = None if job.future.exception() else job.future.result()
+            document.take_up(replace(track, timeline=track.timeline.preceded_by(past)))
+            visit(document, epoch)
