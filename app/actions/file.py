@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from ...engine.project.examples import EXAMPLES, FIRST
-from ...engine.project.model import EXAMPLE_PREFIX
+from ...engine.project.examples import FIRST, GROUPS
+from ...engine.project.model import EXAMPLE_PREFIX, Model
+from ...engine.project.tables import blank_sheet
 from ..parts import Parts
 from .action import Action, Key, Menu
 
@@ -15,11 +16,18 @@ def menu(parts: Parts) -> Menu:
     def example(name: str) -> Callable[[], None]:
         return partial(files.open, EXAMPLE_PREFIX + name)
 
-    examples = [
-        Action(f"example-{name}", each[0], example(name)) for name, each in EXAMPLES.items()
+    def by_hand() -> None:
+        if files.may_close():
+            project = blank_sheet()
+            parts.document.open(Model(project, project.fresh_run()))
+
+    examples: list[Menu] = [
+        (title, [Action(f"example-{name}", each[0], example(name)) for name, each in group.items()])
+        for title, group in GROUPS.items()
     ]
     return "&File", [
         Action("new", "&New", example(FIRST), (Key.New,)),
+        Action("new-by-hand", "New by &hand", by_hand, ("Ctrl+Shift+N",)),
         Action("open", "&Open…", files.choose_project, (Key.Open,)),
         ("E&xamples", [*examples]),
         None,

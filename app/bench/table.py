@@ -1,14 +1,116 @@
-"""The Table pane."""
+"""The Table pane: each row of a small table, right or wrong. A handmade one is edited here."""
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QHideEvent, QShowEvent
 
-from ..document import Document
+from ...engine.analysis.rows import Listing, can_list, next_row
+from ...engine.basics import counted
+from ..controls.widgets import STRETCH, column, holding, row
+from ..document import Change, Document
+from ..plots.controls import Label
+from ..plots.view import HEADER_HEIGHT, View
 from ..runner import Runner
+from .edits import TableEdits
+from .grid import Grid
+from .sheet import Sheet
+from .tools import Tools
+from .verdict import VerdictLine
 
 
-class TableView(QWidget):
+class TableView(View):
+    rest = 90
+
     def __init__(self, document: Document, runner: Runner) -> None:
-        super().__init__()
+        super().__init__(document, "Table")
+        self.edits = TableEdits(document)
+        self.tally, self.grid = Label("title"), Grid(self.edits)
+        self.tools, self.verdict = Tools(self.edits, self.grid), VerdictLine(document, runner)
+        self._sent: tuple[float, ...] | None = None  # The row that was sent through the canvas.
+        header = holding(row(self.tally, STRETCH, self.tools, spacing=2))
+        header.setFixedHeight(HEADER_HEIGHT)
+        self.setLayout(layout := column(header, self.grid, self.verdict, spacing=3))
+        layout.setContentsMargins(6, 2, 4, 2)
+        layout.setStretch(1, 1)
+        self.grid.chosen.connect(self._send_row)
+        self.verdict.changed.connect(self._show_marks)
+        self.verdict.proof_wanted.connect(self._go_to_proof)
 
     def applies(self) -> bool:
-        return True
+        return can_list(self.document.project)
+
+    def refresh(self, change: Change) -> None:
+        if not self.applies():
+            return
+        document, project, sheet = self.document, self.document.project, self.grid.sheet
+        if sheet and sheet.listing.project is project:
+            sheet.answers = sheet.listing.answers(document.run.weights)
+        else:
+            sheet = self._list_anew(Change.OPENED in change)
+        sheet.theme = document.theme
+        self.tally.setText(_tally(sheet))
+        self._show_marks()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._judge()
+        self._send_row()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._withdraw_row()
+
+    def _list_anew(self, opened: bool) -> Sheet:
+        document, sheet, grid = self.document, self.grid.sheet, self.grid
+        listing = Listing(document.project)
+        answers = listing.answers(document.run.weights)
+        if sheet and not opened and sheet.take(listing, answers):
+            grid.fit_columns()
+        else:
+            grid.show_sheet(sheet := Sheet(listing, answers, self.edits, document.theme))
+        self.tools.refresh(document.project)
+        self._judge()
+        self._send_row()
+        return sheet
+
+    def _judge(self) -> None:
+        classifies = self.document.project.readout.classifies
+        self.verdict.setVisible(classifies)
+        if classifies and self.applies():
+            self.verdict.ask()
+
+    def _show_marks(self) -> None:
+        if not (sheet := self.grid.sheet):
+            return
+        project, found = self.document.project, self.verdict.verdict
+        sheet.proof = found.proof if found and found.data is project.data else {}
+        sheet.next = next_row(project, self.document.run)
+        # No signal of changed data, which would put the old text back into a cell being typed in.
+        self.grid.viewport().update()
+        self.grid.verticalHeader().viewport().update()
+
+    def _send_row(self) -> None:
+        sheet, chosen = self.grid.sheet, self.grid.selectionModel()
+        rows = chosen.selectedRows() if sheet else []
+        if sheet and len(rows) == 1 and sheet.listing.project.data is self.document.project.data:
+            self._sent = sheet.listing.cells(rows[0].row())
+            self.document.show_example(self._sent)
+        else:
+            self._withdraw_row()
+
+    def _withdraw_row(self) -> None:
+        if self._sent is not None and self.document.example is self._sent:
+            self.document.show_example(None)
+        self._sent = None
+
+    def _go_to_proof(self) -> None:
+        if sheet := self.grid.sheet:
+            places = sheet.listing.rows.searchsorted(list(sheet.proof)).tolist()
+            later = [place for place in places if place > self.grid.currentIndex().row()]
+            self.grid.setCurrentIndex(sheet.index((later or places)[0], 0))
+
+
+def _tally(sheet: Sheet) -> str:
+    right, judged = sheet.answers.right, sheet.listing.judged
+    if sheet.answers.outputs is None:
+        return "No output yet"
+    if right is None:
+        return counted(len(judged), "row")
+    return f"{int(right[judged].sum()):,} of {int(judged.sum()):,} right"

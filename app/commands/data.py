@@ -12,16 +12,19 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from ...engine.basics import Progress, Refusal
-from ...engine.data import readers
+from ...engine.data import handmade, readers
 from ...engine.data.dataset import Dataset
 from ...engine.data.generated import Generation
 from ...engine.data.readers import Ambiguous, Reading, ReadOptions
 from ...engine.data.readers.options import AUTOMATIC
+from ...engine.data.survey import propose_task
 from ...engine.kinds import changed
+from ...engine.project.by_hand import one_neuron
 from ...engine.project.draft import Draft, retyped
 from ...engine.project.edits import with_data
 from ...engine.project.examples import BUNDLED, with_generated
 from ...engine.project.proposal import DESIGNS
+from ...engine.project.tables import TYPED_TABLE
 from ..dialogs.messages import refusals_told
 from ..dialogs.preview import Preview, Read
 from ..dialogs.reading_options import settle
@@ -31,7 +34,6 @@ from ..document import Document, Notice
 from ..runner import Cancelled, Runner
 
 T = TypeVar("T")
-TYPED = "Typed table"
 
 
 class DataCommands:
@@ -66,18 +68,32 @@ class DataCommands:
 
     def type_table(self) -> None:
         data = self._document.project.data
-        cells = [["x1", "x2", "y"]]
-        if data.origin.title == TYPED:
-            rows = zip(*([c.text(value) for value in c.values] for c in data.table), strict=True)
-            cells = [list(data.table.names), *map(list, rows)]
-        dialog = TypedTable(self._window, cells)
+        cells, task = [["x1", "x2", "y"]], None
+        if data.origin.title == TYPED_TABLE or (data.origin.handmade and data.table.rows):
+            columns = sorted(data.table, key=lambda column: column.name in data.recipe.targets)
+            lines = ([c.name, *map(c.text, c.values)] for c in columns)
+            cells, task = [list(line) for line in zip(*lines, strict=True)], data.recipe.task
+        dialog = TypedTable(self._window, cells, task)
         # What was typed is not lost to a refusal, or to Cancel in the preview.
         while dialog.exec():
             with refusals_told(self._window):
-                read = partial(_read_typed, dialog.grid.texts())
-                self._preview(TYPED, read, ReadOptions(header=True), scaling="none")
+                self._use_typed(dialog)
                 break
         dialog.deleteLater()
+
+    def _use_typed(self, dialog: TypedTable) -> None:
+        read, options = partial(_read_typed, dialog.grid.texts()), ReadOptions(header=True)
+        reading, options = self.read_settled("Reading the cells…", read, options)
+        if not handmade.fits(table := reading.table):
+            self._preview(TYPED_TABLE, read, options, scaling="none")
+            return
+        task = dialog.task.currentData() or propose_task(table.columns[-1])
+        data, design = handmade.from_table(TYPED_TABLE, table, task), dialog.design.currentData()
+        if design == "lone":
+            self._runner.pause()
+            self._document.edit("Change data", lambda _: one_neuron(data), restart=True)
+        else:
+            self._use(handmade.in_place_of(self._document.project.data, data), design)
 
     def edit_columns(self) -> None:
         data = self._document.project.data

@@ -1,15 +1,23 @@
 """A grid to type a table into."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QDialog, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QTableWidget, QTableWidgetItem, QWidget
 
-from ..controls.widgets import column, confirm_buttons, label
+from ...engine.data.recipe import TaskName
+from ..controls.widgets import STRETCH, column, confirm_buttons, explain, label, row
 from .messages import Button, tell
 
 SPARE_ROWS, SPARE_COLUMNS = 14, 3
+ABOUT = (
+    "The first row names the columns, and the last column is the target. Words are categories. "
+    "Tab moves right, and Enter starts the next row."
+)
+TASKS = {None: "whatever fits", "classification": "a class", "regression": "a number"}
+NETWORKS = {"lone": "One neuron", "proposed": "With a hidden layer", "kept": "Keep mine"}
 
 
 class Grid(QTableWidget):
@@ -39,10 +47,10 @@ class Grid(QTableWidget):
         rows, columns = (1 + max((place[axis] for place in filled), default=-1) for axis in (0, 1))
         return [[filled.get((r, c), "") for c in range(columns)] for r in range(rows)]
 
-    def _make_room(self, row: int, column: int) -> None:
-        self.setColumnCount(max(self.columnCount(), column + 1 + SPARE_COLUMNS))
-        if row + SPARE_ROWS > self.rowCount():
-            self.setRowCount(row + SPARE_ROWS)
+    def _make_room(self, down: int, across: int) -> None:
+        self.setColumnCount(max(self.columnCount(), across + 1 + SPARE_COLUMNS))
+        if down + SPARE_ROWS > self.rowCount():
+            self.setRowCount(down + SPARE_ROWS)
             self.setVerticalHeaderLabels(["Names", *map(str, range(1, self.rowCount()))])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -60,16 +68,33 @@ class Grid(QTableWidget):
 
 
 class TypedTable(QDialog):
-    def __init__(self, parent: QWidget, cells: Sequence[Sequence[str]]) -> None:
+    def __init__(
+        self, parent: QWidget, cells: Sequence[Sequence[str]], task: TaskName | None = None
+    ) -> None:
+        """With a `task`, the cells are those of the table that is open, and its network stays."""
         super().__init__(parent)
         self.setWindowTitle("Type a table")
         self.grid = Grid(cells)
         self._untouched = self.grid.texts()
-        about = "The first row names the columns. Tab moves right, and Enter starts the next row."
-        self.setLayout(column(label(about), self.grid, confirm_buttons(self, "Next"), margin=14))
+        self.task = _chooser("Target", "What the last column holds.", TASKS, task)
+        self.design = _chooser(
+            "Network", "The network for this table.", NETWORKS, "kept" if task else "lone"
+        )
+        choices = label("The last column is"), self.task, label("Network"), self.design
+        last = row(*choices, STRETCH, confirm_buttons(self, "Use table"))
+        self.setLayout(column(label(ABOUT, wrap=True), self.grid, last, margin=14))
         self.resize(700, 480)
 
     def reject(self) -> None:
         question, answers = "Discard what you have typed?", Button.Discard | Button.Cancel
         if self.grid.texts() == self._untouched or tell(self, question, answers) == Button.Discard:
             super().reject()
+
+
+def _chooser(name: str, help: str, titles: Mapping[Any, str], chosen: str | None) -> QComboBox:
+    box = QComboBox()
+    explain(box, name, help)
+    for key, title in titles.items():
+        box.addItem(title, key)
+    box.setCurrentIndex(list(titles).index(chosen))
+    return box

@@ -9,6 +9,8 @@ from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from ...engine.basics import Refusal, counted, listed
 from ...engine.data.dataset import Dataset
+from ...engine.data.handmade import as_written
+from ...engine.data.logic import GATES
 from ...engine.data.splits import Part
 from ...engine.data.timing import time_columns
 from ...engine.kinds import Value
@@ -74,10 +76,12 @@ class DataPanel(QWidget):
             "Opens a table of your own. You can also drop it on the window.",
             actions["open-data"].trigger,
         )
-        more = button("More data", "Real data sets, pasted cells, or a table to type in.")
+        more = button("More data", "Truth tables, a table to type or paste, and real data sets.")
         menu = QMenu(more)
-        menu.addActions([actions[name] for name in (*BUNDLED, "paste-cells", "type-table")])
-        menu.insertSeparator(actions["paste-cells"])
+        gates = menu.addMenu("Truth table")
+        gates.addActions([actions[f"gate-{name.lower()}"] for name in GATES])
+        menu.addActions([actions[name] for name in ("type-table", "paste-cells", *BUNDLED)])
+        menu.insertSeparator(actions[next(iter(BUNDLED))])
         more.setMenu(menu)
 
         self.generated = GeneratedControls(document)
@@ -114,8 +118,13 @@ class DataPanel(QWidget):
         self._title.setToolTip(tip(f"{data.origin.title}\n{data.origin.credit}".strip()))
         self._summary.setText(_summary(data))
         self.form.show_data(data)
+        self.form.setVisible(not _plain(data))
         self.form.setEnabled(data.table.rows > 0)
         self.columns.setEnabled(data.table.rows > 0)
+
+
+def _plain(data: Dataset) -> bool:
+    return data.origin.handmade and data.recipe == as_written(data.recipe)
 
 
 def _summary(data: Dataset) -> str:
@@ -123,6 +132,9 @@ def _summary(data: Dataset) -> str:
     task = f"Predicts {listed(recipe.targets, 2)} from {counted(len(recipe.inputs), 'column')}."
     if not data.table.rows:
         return f"{task} This model was saved without its rows."
+    if _plain(data):
+        rows = counted(data.table.rows, "row")
+        return f"{task} {rows}, not scaled, none held out. Edit the cells in the Table pane."
     parts = (part for part in (Part.TRAIN, Part.VALIDATION, Part.TEST) if data.count(part))
     rows = ", ".join(f"{data.count(part):,} {part.name.lower()}" for part in parts)
     return " ".join([task, f"Rows: {rows}.", *data.notes()])

@@ -3,9 +3,10 @@
 from PySide6.QtCore import QPoint, QPointF, QSize
 from PySide6.QtWidgets import QWidget
 
-from ...engine.analysis.maps import Maps
+from ...engine.analysis.maps import Maps, Solid
 from ...engine.analysis.plane import Plane, has_plane, plane_of
 from ...engine.analysis.scales import about_zero
+from ...engine.analysis.spaces import space_of
 from ..controls.widgets import STRETCH, column
 from ..document import Change, Document
 from ..text import tip
@@ -17,13 +18,17 @@ from .legend import Key, Legend
 from .marks import Mark
 from .neurons import unit_ramp
 from .painting import PaintTools
-from .scenes import answer_key, answer_marks, dots, neuron_key, number_mark
+from .scenes import answer_key, answer_marks, dots, neuron_key, number_mark, row_tags
+from .solid import SolidChart
+from .switches import Switches
+from .units import Tags, UnitLines
 from .view import View
 
 # Generated data has short names, which leaves more room for its map.
 NARROW_SIDE, WIDE_SIDE = 76, 118
 NO_ROWS = "This model was saved without its rows. Use Predict or What if for its answers."
 NO_ANSWER = "Nothing reaches the output yet. Connect the inputs to it."
+HIDDEN = "Hidden space"
 NO_POINTS = "Click or drag here to paint points."
 OFF_THE_PLANE = (
     "The map shows the output on this plane only. Rows are projected onto it, so one that is "
@@ -39,13 +44,16 @@ class BoundaryView(View):
         self.chart, self.legend = Chart("Map of the output", label_room=19), Legend("Legend")
         self.title, self.caption = Label("title"), Label("note")
         self.tools, self.choosers = PaintTools(document, self.chart), ViewpointChoosers(document)
+        self.cube, self.switches = SolidChart(), Switches(document)
         self._maps: Maps | None = None
+        self._space = "plane"
         self._pointer: QPointF | None = None
         self.caption.setToolTip(tip(OFF_THE_PLANE))
         self.choosers.plane.setFixedWidth(WIDE_SIDE)
-        side = column(self.legend, self.choosers, spacing=0)
+        side = column(self.legend, self.choosers, self.switches, spacing=0)
         header = self.title, STRETCH, self.tools, self.choosers.plane
-        self.arrange(header, [self.chart], side, self.caption)
+        self.arrange(header, [self.chart, self.cube], side, self.caption)
+        self.cube.hide()
         self.chart.moved.connect(self._point)
         self.chart.left.connect(self._point)
 
@@ -67,14 +75,24 @@ class BoundaryView(View):
         if change & (Change.PROJECT | Change.VIEWPOINT | Change.THEME):
             self.tools.refresh()
             self.choosers.refresh()
-            self.side.setMinimumWidth(NARROW_SIDE if data.origin.generation else WIDE_SIDE)
+            self.switches.refresh()
+            narrow = data.origin.generation and self.switches.isHidden()
+            self.side.setMinimumWidth(NARROW_SIDE if narrow else WIDE_SIDE)
+            self._space = space_of(document.project, document.viewpoint)
         # Until new maps come, the last ones stay, so that an edit does not flicker.
         stale = self._maps if has_plane(data) and Change.OPENED not in change else None
         self._maps = maps = document.maps or stale
-        self.caption.setText(maps.plane.caption if maps else "")
+        other = maps and maps.other
+        self.caption.setText(maps.plane.caption if maps and not other else "")
         self.caption.setVisible(bool(self.caption.text()))
+        self.chart.setVisible(not isinstance(other, Solid))
+        self.cube.setVisible(isinstance(other, Solid))
         if not maps:
             self._draw_nothing("" if has_plane(data) else NO_ROWS)
+        elif isinstance(other, Solid):
+            self._draw_solid(other)
+        elif other:
+            self._draw_hidden(other)
         elif self._hovered:
             self._draw_neuron(maps, *self._hovered)
         else:
@@ -96,12 +114,32 @@ class BoundaryView(View):
 
     def _draw_answer(self, maps: Maps) -> None:
         self.title.setText(_title(maps.plane))
-        if maps.answer is None:
-            self._draw_with_points(maps.plane, [], NO_ANSWER)
-        else:
-            marks = answer_marks(maps.plane, maps.answer, self.document.theme)
-            self._draw_with_points(maps.plane, marks)
+        self._draw_with_points(maps.plane, self._marks(maps), NO_ANSWER * (maps.answer is None))
         self._show_answer_key(maps)
+
+    def _marks(self, maps: Maps) -> list[Mark]:
+        theme = self.document.theme
+        marks = [] if maps.answer is None else answer_marks(maps, maps.answer, theme)
+        return [*marks, UnitLines(maps.lines, maps.plane.points, theme)] if maps.lines else marks
+
+    def _draw_hidden(self, maps: Maps) -> None:
+        plane, theme = maps.plane, self.document.theme
+        across, up = map(Scale, plane.titles, plane.spans)
+        tags = row_tags(self.document.project.data, plane.points, plane.spans)
+        named = Tags(plane.points[:, list(tags)], list(tags.values()), theme)
+        self.title.setText(HIDDEN)
+        self.chart.frame(
+            across, up if up.title else Scale("", up.span, None), theme, across.span == up.span
+        )
+        self.chart.draw([*self._marks(maps), dots(plane, theme), named])
+        self._show_answer_key(maps)
+
+    def _draw_solid(self, solid: Solid) -> None:
+        theme, hidden, box = self.document.theme, self._space == "hidden", solid.box
+        tags = row_tags(self.document.project.data, box.points, box.spans) if hidden else {}
+        self.title.setText(f"{HIDDEN if hidden else 'Decision surface'} (drag to turn)")
+        self.cube.present(solid, tags, theme, NO_ANSWER * (solid.faces is None))
+        self.legend.present(answer_key(solid.rows, None, theme), theme)
 
     def _draw_neuron(self, maps: Maps, id: int, unit: int) -> None:
         project, theme, plane = self.document.project, self.document.theme, maps.plane
@@ -138,8 +176,9 @@ class BoundaryView(View):
 
     def _point(self, place: QPointF | None = None) -> None:
         self._pointer = place
-        if self._maps and not self._hovered:
-            self._show_answer_key(self._maps)
+        shown = self._maps and (self._maps.other or (not self._hovered and self._maps))
+        if isinstance(shown, Maps):
+            self._show_answer_key(shown)
 
 
 def _title(plane: Plane) -> str:

@@ -6,6 +6,7 @@ from itertools import chain
 from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.plane import slice_columns
+from ...engine.analysis.spaces import space_of
 from ..controls.widgets import column
 from ..document import Document
 from .controls import Chooser, Label
@@ -41,19 +42,22 @@ class ViewpointChoosers(QWidget):
         columns, axes = slice_columns(data), viewpoint.slice_of(data)
         targets = [target.column for target in data.preparation.targets]
         self.plane.offer(PLANES, int(bool(axes)))
-        self.plane.setVisible(bool(columns))
+        flat = space_of(self._document.project, viewpoint) == "plane"
+        self.plane.setVisible(flat and bool(columns))
         self.target.offer(targets, viewpoint.target_of(data))
         for chooser, name in zip((self.across, self.up), axes, strict=False):
             chooser.offer(columns, columns.index(name))
         for chooser, note in self._notes.items():
-            applies = len(targets) > 1 if chooser is self.target else bool(axes)
+            applies = len(targets) > 1 if chooser is self.target else flat and bool(axes)
             chooser.setVisible(applies)
             note.setVisible(applies)
 
     def _choose_plane(self, sliced: int) -> None:
         data, viewpoint = self._document.project.data, self._document.viewpoint
         across, up, *_ = viewpoint.slice_of(data) or slice_columns(data)
-        self._document.look(replace(viewpoint, axes=(across, up) if sliced else None))
+        self._document.look(
+            replace(viewpoint, axes=(across, up) if sliced else None, space="plane")
+        )
 
     def _choose_axes(self) -> None:
         viewpoint = self._document.viewpoint

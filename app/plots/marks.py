@@ -154,16 +154,20 @@ class Dots:
         pixmap.setDevicePixelRatio(page.ratio)
         pixmap.fill(Qt.GlobalColor.transparent)
         x, y = page.pixels(*self.points)
-        room = np.sqrt(page.width * page.height / max(len(x), 1))
-        radius = float(np.clip(1.2 + room / 7, 2, 4.5))
+        radius = dot_radius(len(x), page.width * page.height)
         with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for held_out, rim in enumerate(self.rims):
-                painter.setPen(QPen(rim, 0.8))
+                painter.setPen(QPen(rim, 0.8 if radius < 5 else 1.4))
                 for i in np.flatnonzero((self.held_out == held_out) & np.isfinite(x + y)).tolist():
                     painter.setBrush(self.colours[i])
                     draw_dot(painter, QPointF(x[i], y[i]), radius, bool(held_out))
         return pixmap
+
+
+def dot_radius(count: int, area: float) -> float:
+    room = np.sqrt(area / max(count, 1))
+    return float(np.clip(1.2 + room / 7, 2, 7 if count <= 16 else 4.5))
 
 
 def draw_dot(painter: QPainter, centre: QPointF, radius: float, diamond: bool) -> None:

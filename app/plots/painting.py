@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QCursor
 from PySide6.QtWidgets import QButtonGroup, QToolButton, QWidget
 
 from ...engine.analysis.plane import classes_of
+from ...engine.analysis.spaces import space_of
 from ...engine.data import playground
 from ...engine.data.dataset import Dataset
 from ...engine.data.generated import CLASS_NAMES
@@ -61,7 +62,8 @@ class PaintTools(QWidget):
 
     def refresh(self) -> None:
         data, theme = self._document.project.data, self._document.theme
-        offered = self._swatches(data) if data.origin.generation else []
+        flat = space_of(self._document.project, self._document.viewpoint) == "plane"
+        offered = self._swatches(data) if data.origin.generation and flat else []
         self.clearer.setEnabled(data.table.rows > 0)
         self.setVisible(bool(offered))
         if (offered, theme) != (self._offered, self._theme):  # Not with every point of a stroke.

@@ -6,32 +6,65 @@ from functools import lru_cache
 import numpy as np
 from PySide6.QtGui import QColor
 
-from ...engine.analysis.plane import Plane
-from ...engine.analysis.regions import regions
+from ...engine.analysis.maps import Maps
+from ...engine.analysis.plane import FEW_POINTS, Plane
+from ...engine.analysis.regions import likeliest, regions
+from ...engine.analysis.scales import Span
+from ...engine.analysis.spaces import coincident, row_names
 from ...engine.basics import Array
+from ...engine.data.dataset import Dataset
 from ..text import number
 from ..theme import Theme, image, packed, rgb
 from .axis import percent
 from .legend import Entry, Key
 from .marks import Dots, Line, Mark, Picture
 from .ramp import Ramp
+from .units import Cells
 
-SHADES = 64
+SHADES, MOST_TAGS = 64, 8
 # How much of a class's colour its region takes, from doubt to certainty. Points must stand out.
 TINTS = (0.06, 0.42)
 
 
-def answer_marks(plane: Plane, answer: Array, theme: Theme) -> list[Mark]:
+def answer_marks(maps: Maps, answer: Array, theme: Theme) -> list[Mark]:
+    plane = maps.plane
     if not plane.classes:
         return [number_mark(plane, answer[0], Ramp.signed(plane.answer_span, theme), theme)]
     if plane.is_line:
         return [_curve(plane, each, theme.class_colour(i)) for i, each in enumerate(answer)]
-    found = regions(answer)
-    shades = found.winners * SHADES + (found.confidence * (SHADES - 1)).astype(np.intp)
-    pixels = _tints(len(answer), theme).take(shades[::-1])
+    ground: Mark
+    if patches := maps.patches:
+        colours = _tinted(patches.answers, theme).tolist()
+        ground = Cells(patches.cells, [QColor.fromRgb(each) for each in colours])
+        borders = np.reshape(patches.borders, (-1, 2)).T
+    else:
+        found = regions(answer)
+        ground = Picture(image(_shaded(found.winners, found.confidence, len(answer), theme)[::-1]))
+        borders = found.borders
     spans = np.array(plane.spans)
-    x, y = spans[:, :1] + np.diff(spans) * found.borders
-    return [Picture(image(pixels)), Line(x, y, QColor(theme.text), 1.3, "pairs")]
+    x, y = spans[:, :1] + np.diff(spans) * borders
+    return [ground, Line(x, y, QColor(theme.text), 2 if patches else 1.3, "pairs")]
+
+
+def row_tags(data: Dataset, points: Array, spans: tuple[Span, ...]) -> dict[int, str]:
+    """By position. In a small table every row is named; else only those that share a place."""
+    if (count := points.shape[1]) > FEW_POINTS or count != len(names := row_names(data)):
+        return {}
+    groups = coincident(points, spans)
+    return {
+        rows[0]: ", ".join(names[row] for row in rows) if len(rows) <= 3 else f"{len(rows)} rows"
+        for rows in groups
+        if len(groups) <= MOST_TAGS or (len(rows) > 1 and len(groups) <= 2 * MOST_TAGS)
+    }
+
+
+def _tinted(answers: Array, theme: Theme) -> Array:
+    return _shaded(*likeliest(answers), len(answers), theme)
+
+
+def _shaded(winners: Array, confidence: Array, classes: int, theme: Theme) -> Array:
+    shades = winners * SHADES + (confidence * (SHADES - 1)).astype(np.intp)
+    return np.asarray(_tints(classes, theme).take(shades))
 
 
 def number_mark(plane: Plane, values: Array, ramp: Ramp, theme: Theme) -> Mark:
@@ -92,6 +125,8 @@ def _number_key(plane: Plane, title: str, reading: str, ramp: Ramp, theme: Theme
 
 
 def _parts(plane: Plane, theme: Theme) -> list[Entry]:
+    if len(plane.answers) <= FEW_POINTS and not plane.held_out.any():
+        return [Entry("row", QColor(theme.muted), "disc")]
     parts = [Entry("train", QColor(theme.muted), "disc")]
     if plane.held_out.any():
         parts.append(Entry("validation", QColor(theme.text), "diamond"))

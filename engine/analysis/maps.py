@@ -1,20 +1,49 @@
 """What each neuron, and the whole network, answers across a plane of inputs."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
 from ..basics import Array
+from ..data.readout import Readout
+from ..network.graph import Network
 from ..network.layout import MOST_UNITS_DRAWN
 from ..network.lowering import lower_unfinished
+from ..ops.activations import Sigmoid, Tanh
 from ..ops.parameters import Parameters, Weights
 from ..ops.program import Forward
 from ..project.project import Project
-from .plane import GRID, Plane, Viewpoint, plane_of
+from ..training.learner import has_steps
+from . import walls
+from .camera import Faces
+from .first_layer import FirstLayer, UnitLine, first_units, straight
+from .plane import GRID, Plane, Viewpoint, plane_of, rows_drawn
+from .regions import surface
+from .spaces import Box, as_plane, head, hidden_box, input_box, last_hidden, places, space_of
 
 # Wide inputs and large networks get a coarser grid, so that a map stays cheap beside training.
 MOST_GRID_VALUES, MOST_PRODUCTS, COARSEST_GRID = 1_000_000, 200_000_000, 24
+
+
+@dataclass(frozen=True, eq=False)
+class Patches:
+    """The exact map of threshold units, in a square from 0 to 1."""
+
+    cells: Sequence[Array]  # Polygons, in each of which the answer is the same throughout.
+    answers: Array  # (classes, cells)
+    borders: Sequence[Array]  # Segments between cells of different classes.
+
+
+@dataclass(frozen=True, eq=False)
+class Solid:
+    """Rows among three axes, and the surface at which the likeliest class changes."""
+
+    box: Box
+    rows: Plane  # For their classes and parts.
+    faces: Faces | None  # In a cube from 0 to 1. None while there is no output.
+    flat: bool = False  # Whether they are a few exact walls, and not a fine net of quadrangles.
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +56,9 @@ class Maps:
     # (classes, ...) probabilities, or (1, ...) numbers in the target's own units. None while
     # nothing reaches the output.
     answer: Array | None
+    lines: Sequence[UnitLine] = ()
+    patches: Patches | None = None
+    other: "Maps | Solid | None" = None  # The space that the viewpoint asks for, if not this one.
 
     def answer_at(self, x: float, y: float) -> Array | None:
         """The answer at the nearest place of the grid; None off the plane."""
@@ -42,41 +74,126 @@ class Mapper:
     """Draws the maps of one project again and again, as its weights change."""
 
     def __init__(self, project: Project, viewpoint: Viewpoint) -> None:
-        self._plane = plane_of(project.data, viewpoint, _grid_side(project))
-        self._readout, self._output = project.readout, project.network.output.id
-        self._target = viewpoint.target_of(project.data)
-        self._program = program = lower_unfinished(project.network)
-        self._weights = Parameters(program.shapes, np.float32)
+        self._project, self._viewpoint = project, viewpoint
+        self._space = space_of(project, viewpoint)
+        data, network = project.data, project.network
+        if plane := plane_of(data, viewpoint, _grid_side(project)):
+            self._flat = self._sampler(network, plane.grid, plane.shape)
+        self._plane = plane
+        if self._space == "cube":
+            self._box = input_box(data)
+            self._deep = self._sampler(network, self._box.grid, self._box.shape)
+        elif self._space == "hidden":
+            inputs = data.preparation.inputs(data.table.take(rows_drawn(data)))
+            self._rows = self._sampler(network, inputs, (len(inputs),))
+
+    def maps(self, weights: Weights) -> Maps | None:
+        if not (plane := self._plane):
+            return None
+        with np.errstate(all="ignore"):
+            maps = _maps(plane, self._flat, weights, self._viewpoint.lined(self._project.data))
+            if self._space == "cube":
+                return replace(maps, other=_solid(self._box, plane, self._deep, weights))
+            if self._space == "hidden":
+                return replace(maps, other=self._hidden(plane, weights))
+        return maps
+
+    def _hidden(self, plane: Plane, weights: Weights) -> Maps | Solid:
+        network = self._project.network
+        layer = last_hidden(network)
+        assert layer
+        box = hidden_box(network, layer, self._rows.sample(weights)[0][layer.id])
+        sampler = self._sampler(head(network, layer), box.grid, box.shape)
+        if layer.size == 3:
+            return _solid(box, plane, sampler, weights)
+        return _maps(as_plane(box, plane), sampler, weights, lined=True)
+
+    def _sampler(self, network: Network, grid: Array, shape: tuple[int, ...]) -> "_Sampler":
+        target = self._viewpoint.target_of(self._project.data)
+        return _Sampler(network, self._project.readout, target, grid, shape)
+
+
+class _Sampler:
+    """A network, bound to the coded inputs of a grid."""
+
+    def __init__(
+        self, network: Network, readout: Readout, target: int, grid: Array, shape: tuple[int, ...]
+    ) -> None:
+        self.network, self.readout, self._target, self._shape = network, readout, target, shape
+        self._program = program = lower_unfinished(network)
+        # Threshold units need float64, in which a tie is a tie.
+        self.steps = any(map(has_steps, network.layers))
+        self._weights = Parameters(program.shapes, np.float64 if self.steps else np.float32)
+        self._grid, self._forward = grid, Forward(program, self._weights, grid)
         self._drawn = {
             id: slot
             for id, slot in program.slots.items()
             if program.widths[slot] <= MOST_UNITS_DRAWN
         }
-        self._forward = self._plane and Forward(program, self._weights, self._plane.grid)
 
-    def maps(self, weights: Weights) -> Maps | None:
-        if not (self._plane and self._forward):
+    @cached_property
+    def first(self) -> FirstLayer | None:
+        coding = straight(self._grid, places(self._shape)) if first_units(self.network) else None
+        if coding is None or self._shape[0] == 1:
             return None
-        complete, shape = self._output in self._program.slots, self._plane.shape
-        slots = {*self._drawn.values(), *([self._program.output] if complete else [])}
-        with np.errstate(all="ignore"):
-            self._weights.load(weights)
-            values = {slot: _finite(found) for slot, found in self._forward.values(slots).items()}
-            answer = self._answer(values[self._program.output]) if complete else None
-        units = {id: values[slot].reshape(-1, *shape) for id, slot in self._drawn.items()}
-        return Maps(self._plane, units, None if answer is None else answer.reshape(-1, *shape))
+        return FirstLayer(self.network, self._program, self._weights, coding)
 
-    def _answer(self, outputs: Array) -> Array:
-        if self._readout.classifies:
-            return _finite(self._readout.probabilities(outputs, self._target))
-        return _finite(self._readout.answers(outputs)[self._target][None])
+    def sample(self, weights: Weights) -> tuple[dict[int, Array], Array | None]:
+        """As `Maps.units` and `Maps.answer`."""
+        complete, shape = self.network.output.id in self._program.slots, self._shape
+        slots = {*self._drawn.values(), *([self._program.output] if complete else [])}
+        self._weights.load(weights)
+        values = {slot: _finite(found) for slot, found in self._forward.values(slots).items()}
+        units = {id: values[slot].reshape(-1, *shape) for id, slot in self._drawn.items()}
+        if not complete:
+            return units, None
+        return units, self.answer(values[self._program.output]).reshape(-1, *shape)
+
+    def answer(self, outputs: Array) -> Array:
+        if self.readout.classifies:
+            return _finite(self.readout.probabilities(outputs, self._target))
+        return _finite(self.readout.answers(outputs)[self._target][None])
+
+    def borders(self, first: FirstLayer) -> list[Array]:
+        winners = first.answering(lambda outputs: self.answer(outputs).argmax(0))
+        return walls.borders(first.walls(), winners)
+
+
+def _maps(plane: Plane, sampler: _Sampler, weights: Weights, lined: bool) -> Maps:
+    maps = Maps(plane, *sampler.sample(weights))
+    if not ((lined or sampler.steps) and (first := sampler.first)):
+        return maps
+    if first.decides and maps.answer is not None and sampler.readout.classifies:
+        cells = walls.cells(first.walls())
+        answers = first.answering(sampler.answer)(np.array([cell.mean(0) for cell in cells]))
+        maps = replace(maps, patches=Patches(cells, answers, sampler.borders(first)))
+    return replace(maps, lines=first.lines() if lined else ())
+
+
+def _solid(box: Box, like: Plane, sampler: _Sampler, weights: Weights) -> Solid:
+    answer, first, output = sampler.sample(weights)[1], sampler.first, sampler.network.output
+    if answer is None:
+        return Solid(box, like, None)
+    # These change their answer where the sum is 0, so alone they draw one flat wall.
+    lone = output.size == 1 and isinstance(output.activation, Sigmoid | Tanh)
+    lone = lone and sampler.network.working() == {sampler.network.input.id, output.id}
+    if first and (first.decides or lone):
+        return Solid(box, like, sampler.borders(first), flat=True)
+    return Solid(box, like, surface(answer))
 
 
 def _grid_side(project: Project) -> int:
     network = project.network
     units = sum(layer.size for layer in network.layers)
     points = min(MOST_GRID_VALUES / units, MOST_PRODUCTS / (network.parameter_count() or 1))
-    return int(np.clip(np.sqrt(points), COARSEST_GRID, GRID))
+    # A jump cannot be placed between the points of a grid, as a slope can.
+    return int(np.clip(np.sqrt(points), COARSEST_GRID, 2 * GRID if _ragged(network) else GRID))
+
+
+def _ragged(network: Network) -> bool:
+    first = {layer.id for layer, _ in first_units(network)}
+    steps = [layer for layer in network.layers if has_steps(layer)]
+    return bool(steps) and not (first and first <= {layer.id for layer in steps})
 
 
 def _finite(values: Array) -> Array:

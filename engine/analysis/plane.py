@@ -1,8 +1,9 @@
 """The plane, or line, through the input space on which a network's response is drawn."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -17,9 +18,12 @@ from .scales import Span, around
 
 GRID = 96
 LINE_GRID = 240
-MOST_POINTS = 1500
+FEW_POINTS, MOST_POINTS = 64, 1500
 SLICE = "Slice: the other inputs are held at their usual values"
 PRINCIPAL = "Principal plane: the two directions in which the inputs vary most"
+# Where the rows are shown: on a plane among the inputs, among three inputs, or among the outputs
+# of the last hidden layer.
+Space: TypeAlias = Literal["plane", "cube", "hidden"]
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,11 @@ class Viewpoint:
 
     axes: tuple[str, str] | None = None  # Two columns to slice through; None chooses for itself.
     target: int = 0
+    space: Space | None = None
+    lines: bool | None = None  # Whether the first layer's units have their lines drawn.
+
+    def lined(self, data: Dataset) -> bool:
+        return data.origin.handmade if self.lines is None else self.lines
 
     def slice_of(self, data: Dataset) -> tuple[str, ...]:
         """The chosen axes if they are two columns of this data, else none."""
@@ -89,7 +98,7 @@ def plane_of(data: Dataset, viewpoint: Viewpoint, side: int = GRID) -> Plane | N
     """`side` is the number of grid points along each axis of a plane."""
     if not has_plane(data):
         return None
-    rows = _sample(data)
+    rows = rows_drawn(data)
     table, target = data.table.take(rows), data.preparation.targets[viewpoint.target_of(data)]
     answers = Readout((target,)).truth(table)[0]
     axes, caption = _axes(data, viewpoint)
@@ -101,7 +110,7 @@ def plane_of(data: Dataset, viewpoint: Viewpoint, side: int = GRID) -> Plane | N
     return Plane(*sheet, caption, target.column, classes_of(target), answers, held_out, span)
 
 
-def _sample(data: Dataset) -> Array:
+def rows_drawn(data: Dataset) -> Array:
     """The rows to draw. A point that is painted must show, and must not change the others."""
     rows = np.flatnonzero(data.parts <= Part.VALIDATION)
     if len(rows) <= MOST_POINTS:
@@ -131,16 +140,28 @@ def _through_columns(data: Dataset, table: Table, axes: tuple[str, ...], side: i
     across, up = axes[0], axes[-1]
     points = np.array([table[across].values, table[up].values])
     fixed = (-1.2 * REACH, 1.2 * REACH)
-    spans = (fixed, fixed) if data.origin.generation else (around(points[0]), around(points[1]))
+    free = span_of(points[0], data), span_of(points[1], data)
+    spans = (fixed, fixed) if data.origin.generation else free
     shape = (1, LINE_GRID) if len(axes) == 1 else (side, side)
     x, y = _mesh(spans, shape)
-    varied = {up: y, across: x}
+    return _Sheet((across, up), spans, shape, coded_along(data, {up: y, across: x}), points)
+
+
+def coded_along(data: Dataset, varied: Mapping[str, Array]) -> Array:
+    """Inputs in which these columns vary, and the others have their usual values."""
+    count = len(next(iter(varied.values())))
     columns = (
-        source.column(varied.get(source.name, np.full(len(x), source.usual)))
+        source.column(varied.get(source.name, np.full(count, source.usual)))
         for source in data.preparation.sources
     )
-    grid = data.preparation.inputs(Table(tuple(columns)), np.float32)
-    return _Sheet((across, up), spans, shape, grid, points)
+    return data.preparation.inputs(Table(tuple(columns)), np.float32)
+
+
+def span_of(values: Array, data: Dataset, cube: bool = False) -> Span:
+    """Lines go through the very points of a truth table, and need room to be seen."""
+    if len(np.unique(values)) <= 2 and len(values) <= FEW_POINTS:
+        return around(values, 0.25 if cube else 0.6)
+    return around(values, 0.2 if data.origin.handmade else 0.08)
 
 
 def _with_answer_axis(sheet: _Sheet, data: Dataset, target: Target, answers: Array) -> _Sheet:
@@ -163,7 +184,7 @@ def _principal(data: Dataset, table: Table, side: int) -> _Sheet:
     centre = inputs.mean(axis=0)
     directions, shares = _widest_directions(inputs - centre)
     points = directions @ (inputs - centre).T
-    spans, shape = (around(points[0]), around(points[1])), (side, side)
+    spans, shape = (span_of(points[0], data), span_of(points[1], data)), (side, side)
     grid = np.ones((shape[0] * shape[1], len(centre) + 1), np.float32)
     with np.errstate(over="ignore"):
         grid[:, :-1] = centre + np.column_stack(_mesh(spans, shape)) @ directions

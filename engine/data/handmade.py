@@ -13,24 +13,44 @@ from .fitting import fit
 from .logic import cases, false_value, is_truth_table
 from .recipe import Order, Recipe, TaskName
 from .splits import Part, has_target
-from .table import Column, Table, spell
+from .table import Column, Table
 
 MOST_ROWS, MOST_COLUMNS = 500, 40
 
 
+def as_written(recipe: Recipe) -> Recipe:
+    return structs.replace(recipe, scaling="none", validation=0, test=0, balance=False)
+
+
 def handmade(origin: Origin, table: Table, recipe: Recipe) -> Dataset:
-    recipe = structs.replace(recipe, scaling="none", validation=0, test=0, balance=False)
-    return Dataset.of(structs.replace(origin, handmade=True), table, recipe)
+    return Dataset.of(structs.replace(origin, handmade=True), table, as_written(recipe))
+
+
+def from_table(title: str, table: Table, task: TaskName) -> Dataset:
+    """The last column is the target, and all others are inputs."""
+    if len(table.columns) < 2 or not table.rows:
+        raise Refusal("A table needs an input and a target, and a row below their names.")
+    *inputs, target = table
+    if task == "classification":
+        table = table.with_columns(with_classes(target))
+    recipe = Recipe(tuple(column.name for column in inputs), (target.name,), task)
+    return handmade(Origin(title), table, recipe)
+
+
+def in_place_of(old: Dataset, new: Dataset) -> Dataset:
+    """Between two tables that hold nothing out, the weights can stay."""
+    return replace(new, lineage=old.lineage) if old.origin.handmade else new
+
+
+def fits(table: Table) -> bool:
+    return table.rows <= MOST_ROWS and len(table.columns) <= MOST_COLUMNS
 
 
 def typed_table(
     title: str, names: Sequence[str], rows: Iterable[Sequence[float | str]], task: TaskName
 ) -> Dataset:
-    """The last column is the target. Words are categories."""
-    *inputs, target = map(_column, names, zip(*rows, strict=True))
-    target = with_classes(target) if task == "classification" else target
-    recipe = Recipe(tuple(names[:-1]), (target.name,), task)
-    return handmade(Origin(title), Table((*inputs, target)), recipe)
+    """Words are categories."""
+    return from_table(title, Table(tuple(map(_column, names, zip(*rows, strict=True)))), task)
 
 
 def _column(name: str, cells: Sequence[float | str]) -> Column:
@@ -53,13 +73,13 @@ def with_classes(column: Column, no: float = 0.0) -> Column:
     no = -1.0 if -1 in known else no
     if column.type != "number" or not known <= {no, 1}:
         return column
-    return replace(column, spellings=tuple((x, column.text(x) or spell(x)) for x in (no, 1.0)))
+    return replace(column, spellings=tuple((x, column.text(x)) for x in (no, 1.0)))
 
 
 def revised(data: Dataset, table: Table, **changes: object) -> Dataset:
     """Other cells or columns. No row is held out, so the weights can stay."""
     recipe = structs.replace(data.recipe, **changes)
-    if table.rows > MOST_ROWS or len(table.columns) > MOST_COLUMNS:
+    if not fits(table):
         raise Refusal(
             f"A table that is edited here has at most {MOST_ROWS} rows and {MOST_COLUMNS} "
             "columns. Keep a larger one in a file, and open that."

@@ -8,6 +8,8 @@ from msgspec import structs
 from ..basics import Progress, Refusal, unwatched
 from ..data.dataset import Dataset, Origin
 from ..data.formula import Formula
+from ..data.handmade import as_written
+from ..data.logic import is_truth_table, lists_every_case
 from ..data.readers import Reading, ReadOptions, read_cells
 from ..data.recipe import Order, Recipe, TaskName
 from ..data.survey import Finding, Role, propose_target, survey
@@ -74,7 +76,10 @@ class Draft:
         same = tuple(targets) == self.recipe.targets
         findings = self.findings if same else survey(self.table, targets)
         task = self.recipe.task if same else task_for(self.table, targets)
-        return self._with_inputs(findings, targets=tuple(targets), task=task)
+        draft = self._with_inputs(findings, targets=tuple(targets), task=task)
+        if not same and lists_every_case(self.table, draft.recipe.inputs):
+            return replace(draft, recipe=as_written(draft.recipe))
+        return draft
 
     def with_task(self, task: TaskName) -> "Draft":
         return replace(self, recipe=structs.replace(self.recipe, task=task))
@@ -123,6 +128,8 @@ class Draft:
     def dataset(self, progress: Progress = unwatched) -> Dataset:
         options, generated = self.reading.options, self.reading.generated_names
         origin = structs.replace(self.origin, options=options, generated_names=generated)
+        if is_truth_table(self.table, self.recipe) and self.recipe == as_written(self.recipe):
+            origin = structs.replace(origin, handmade=True)
         return Dataset.of(origin, self.table, self.recipe, progress)
 
     def _with_inputs(self, findings: tuple[Finding, ...], **changes: object) -> "Draft":

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from ... import resources
 from ..basics import Refusal, listed
+from ..data import made_up
 from ..data.dataset import Dataset, Origin
 from ..data.generated import Generation
 from ..data.playground import generate
@@ -14,6 +16,7 @@ from ..network.edits import connect
 from ..ops.activations import Activation, Relu, Tanh
 from ..training.optimisers import Adam, Sgd
 from ..training.settings import Settings
+from . import by_hand
 from .by_hand import gate
 from .edits import usual_output, with_data, with_settings
 from .project import Project
@@ -90,35 +93,74 @@ def with_generated(project: Project, generation: Generation) -> Project:
     return _classroom(data, [4, 3], Tanh(), CLASSROOM)
 
 
-EXAMPLES: dict[str, tuple[str, Callable[[], Project]]] = {
-    "circle": (
-        "A circle, with two small layers",
-        lambda: _generated("circle", [4, 3], Tanh(), CLASSROOM),
-    ),
-    "blobs": ("Two blobs need no hidden layer", lambda: _generated("blobs", [], Tanh(), CLASSROOM)),
-    "xor": ("XOR needs a hidden layer", lambda: _generated("xor", [4], Tanh(), ADAM)),
-    "moons": ("Moons, with a skip connection", _with_skip),
-    "spirals": (
-        "Spirals need depth",
-        lambda: _generated("spirals", [10, 10, 8], Tanh(), changed(ADAM, learning_rate=0.003)),
-    ),
-    "three-rings": (
-        "Three classes with softmax",
-        lambda: _generated("three-rings", [8, 6], Relu(), ADAM),
-    ),
-    "wave": ("Fitting a curve", lambda: _generated("wave", [6], Tanh(), ADAM)),
-    "hills": ("Fitting a surface", lambda: _generated("hills", [8, 4], Tanh(), ADAM)),
-    "and-gate": ("AND, as one threshold unit", lambda: gate("AND", [0, 0, 0, 1], [(1, 1, 2)])),
-    "or-gate": ("OR, as one threshold unit", lambda: gate("OR", [0, 1, 1, 1], [(1, 1, 1)])),
-    "not-gate": ("NOT, as one threshold unit", lambda: gate("NOT", [1, 0], [(-1, 0)])),
-    "xor-by-hand": (
-        "XOR, from three threshold units",
-        lambda: gate("XOR", [0, 1, 1, 0], [(1, -1, 1), (-1, 1, 1)], [(1, 1, 1)]),
-    ),
-    "iris": ("Three kinds of iris", lambda: _bundled("iris", [8])),
-    "breast-cancer": ("Diagnosing breast cancer", lambda: _bundled("breast-cancer", [8])),
-    "cpu": ("Predicting a computer's speed", lambda: _bundled("cpu", [10])),
+def _linear(data: Dataset) -> Project:
+    return _classroom(data, [], Tanh(), changed(CLASSROOM, learning_rate=0.1, epochs=250))
+
+
+Group: TypeAlias = dict[str, tuple[str, Callable[[], Project]]]
+GROUPS: dict[str, Group] = {
+    "Threshold units": {
+        "four-inputs": ("One neuron, one mistake", by_hand.four_inputs),
+        "and-gate": ("AND, as one threshold unit", lambda: gate("AND", [0, 0, 0, 1], [(1, 1, 2)])),
+        "or-gate": ("OR, as one threshold unit", lambda: gate("OR", [0, 1, 1, 1], [(1, 1, 1)])),
+        "not-gate": ("NOT, as one threshold unit", lambda: gate("NOT", [1, 0], [(-1, 0)])),
+        "xor-by-hand": (
+            "XOR, from three threshold units",
+            lambda: gate("XOR", [0, 1, 1, 0], [(1, -1, 1), (-1, 1, 1)], [(1, 1, 1)]),
+        ),
+        "categories": ("Categories as inputs", by_hand.categories),
+    },
+    "Worked by hand": {
+        "house-by-hand": ("A house's price, from a linear neuron", by_hand.house),
+        "survival": ("Survival, and why to scale", by_hand.survival),
+        "backpropagation": ("One step of backpropagation", by_hand.backpropagation),
+    },
+    "Shapes to learn": {
+        "circle": (
+            "A circle, with two small layers",
+            lambda: _generated("circle", [4, 3], Tanh(), CLASSROOM),
+        ),
+        "blobs": (
+            "Two blobs need no hidden layer",
+            lambda: _generated("blobs", [], Tanh(), CLASSROOM),
+        ),
+        "xor": ("XOR needs a hidden layer", lambda: _generated("xor", [4], Tanh(), ADAM)),
+        "moons": ("Moons, with a skip connection", _with_skip),
+        "spirals": (
+            "Spirals need depth",
+            lambda: _generated("spirals", [10, 10, 8], Tanh(), changed(ADAM, learning_rate=0.003)),
+        ),
+        "three-rings": (
+            "Three classes with softmax",
+            lambda: _generated("three-rings", [8, 6], Relu(), ADAM),
+        ),
+        "wave": ("Fitting a curve", lambda: _generated("wave", [6], Tanh(), ADAM)),
+        "hills": ("Fitting a surface", lambda: _generated("hills", [8, 4], Tanh(), ADAM)),
+        "plane": (
+            "A plane in three dimensions",
+            lambda: _classroom(made_up.cloud("Plane", curved=False), [], Tanh(), CLASSROOM),
+        ),
+        "ball": (
+            "A ball in three dimensions",
+            lambda: _classroom(made_up.cloud("Ball", curved=True), [6], Tanh(), ADAM),
+        ),
+    },
+    "Tables": {
+        "iris": ("Three kinds of iris", lambda: _bundled("iris", [8])),
+        "breast-cancer": ("Diagnosing breast cancer", lambda: _bundled("breast-cancer", [8])),
+        "cpu": ("Predicting a computer's speed", lambda: _bundled("cpu", [10])),
+        "house-prices": ("House prices (synthetic)", lambda: _linear(made_up.houses())),
+        "credit": (
+            "Credit default, from the raw columns (synthetic)",
+            lambda: _linear(made_up.loans(computed=False)),
+        ),
+        "credit-ratio": (
+            "Credit default, from a ratio (synthetic)",
+            lambda: _linear(made_up.loans(computed=True)),
+        ),
+    },
 }
+EXAMPLES: Group = {name: each for group in GROUPS.values() for name, each in group.items()}
 
 
 def example(name: str) -> Project:

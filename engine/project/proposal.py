@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from ..basics import Refusal, listed
 from ..data.dataset import Dataset
+from ..data.handmade import as_written
+from ..data.logic import lists_every_case
 from ..data.recipe import Recipe, TaskName
 from ..data.splits import FEWEST_ROWS_TO_SPLIT
 from ..data.survey import Finding, propose_target, propose_task, survey
@@ -43,6 +45,8 @@ def recipe_from(
         validation=0.1 if tested or _too_few_to_stop_by(table, task) else 0.2,
         test=0.1 if tested else 0.0,
     )
+    if lists_every_case(table, recipe.inputs):
+        return as_written(recipe)
     return _with_proposed_order(recipe, table)
 
 
@@ -84,12 +88,13 @@ def hidden_layers(sizes: Sequence[int], activation: Activation) -> list[Dense]:
 
 def _lists_its_cases(data: Dataset) -> bool:
     """As a truth table does. It is to be learned by heart, by few enough units to watch."""
-    return data.recipe.task == "classification" and data.table.rows < FEWEST_ROWS_TO_SPLIT
+    few = data.table.rows < FEWEST_ROWS_TO_SPLIT or lists_every_case(data.table, data.recipe.inputs)
+    return data.recipe.task == "classification" and few
 
 
 def proposed_layers(data: Dataset) -> list[Dense]:
     if _lists_its_cases(data):
-        return hidden_layers([8], Tanh())
+        return hidden_layers([8 if data.table.rows <= 16 else 16], Tanh())
     if _too_few_to_stop_by(data.table, data.recipe.task):
         return hidden_layers([64, 32], Relu())
     return hidden_layers([100] if data.table.rows < MANY_ROWS else [128, 64], Relu())

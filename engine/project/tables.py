@@ -2,30 +2,34 @@
 
 from msgspec.structs import replace
 
-from ..data import handmade, logic
+from ..data import cells, handmade, logic
 from ..data.dataset import Dataset
+from ..layers.dense import Dense, Layer
 from ..network.edits import disconnect, with_link
 from ..network.graph import Neuron
-from ..ops.activations import Step
-from .by_hand import unwritten
+from ..ops.activations import Activation, Step
+from .by_hand import one_neuron
 from .edits import with_data, with_network
 from .project import Project
 
-TRUTH_TABLE = "Truth table"
+TRUTH_TABLE, TYPED_TABLE = "Truth table", "Typed table"
 
 
 def blank_sheet() -> Project:
     """Two inputs and a threshold unit, with no wire yet."""
-    project = unwritten(handmade.truth_table(TRUTH_TABLE, [0, 0, 0, 0]), [], Step())
+    project = one_neuron(handmade.truth_table(TRUTH_TABLE, [0, 0, 0, 0]))
     network = project.network
     return with_network(project, disconnect(network, [link.ends for link in network.links]))
 
 
 def with_table(project: Project, data: Dataset) -> Project:
     """A table that is named after its function is renamed as that changes."""
-    if data.origin.title in (TRUTH_TABLE, *logic.GATES):
-        truth = logic.is_truth_table(data.table, data.recipe)
-        title = (truth and logic.gate_of(data.table, data.recipe)) or TRUTH_TABLE
+    if data is project.data:
+        return project
+    if data.origin.title in (TRUTH_TABLE, TYPED_TABLE, *logic.GATES):
+        title = TYPED_TABLE
+        if logic.is_truth_table(data.table, data.recipe):
+            title = logic.gate_of(data.table, data.recipe) or TRUTH_TABLE
         data = data.with_origin(replace(data.origin, title=title))
     return with_data(project, data)
 
@@ -68,3 +72,46 @@ def column_of(project: Project, neuron: Neuron) -> str:
         return project.data.preparation.features[position].column
     spans = zip(project.readout.targets, project.readout.spans, strict=True)
     return next(target.column for target, span in spans if position < span.stop)
+
+
+def has_truth_table(project: Project) -> bool:
+    data = project.data
+    return data.origin.handmade and logic.is_truth_table(data.table, data.recipe)
+
+
+def with_input_count(project: Project, count: int) -> Project:
+    """For a truth table. A gate stays that gate if it can; new inputs are wired."""
+    gate = logic.gate_of(project.data.table, project.data.recipe)
+    while project.network.input.size < count:
+        project = add_input(project, wired=True)
+    while project.network.input.size > count:
+        project = remove_input(project, project.network.input.units[-1])
+    if gate and logic.GATES[gate].inputs_near(count) == count:
+        return with_table(project, cells.with_gate(project.data, gate))
+    return project
+
+
+def with_gate(project: Project, gate: str) -> Project:
+    """A truth table keeps its network. Other data gives way to one, with an untrained neuron."""
+    project = project if has_truth_table(project) else one_neuron(blank_sheet().data)
+    project = with_input_count(project, logic.GATES[gate].inputs_near(project.network.input.size))
+    return with_table(project, cells.with_gate(project.data, gate))
+
+
+def with_signed_cells(project: Project, signed: bool) -> Project:
+    """A truth table, and with it every threshold unit, says −1 for false, or else 0."""
+
+    def recoded(unit: Activation) -> Activation:
+        return (
+            replace(unit, outputs="-1/+1" if signed else "0/1") if isinstance(unit, Step) else unit
+        )
+
+    def layer_recoded(layer: Layer) -> Layer:
+        if not isinstance(layer, Dense):
+            return layer
+        own = (replace(u, activation=u.activation and recoded(u.activation)) for u in layer.special)
+        return replace(layer, activation=recoded(layer.activation), special=tuple(own))
+
+    project = with_table(project, cells.with_false_as(project.data, -1.0 if signed else 0.0))
+    layers = tuple(map(layer_recoded, project.network.layers))
+    return with_network(project, replace(project.network, layers=layers))

@@ -53,7 +53,8 @@ def test_the_spss_rule(name, units):
     assert [layer.size for layer in spss_layers(BUNDLED[name].dataset())] == [units]
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+# The raw columns of "credit" are meant to fall short.
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name != "credit"])
 def test_every_example_learns(name):
     model = load(f"example:{name}")
     trainer = model.project.trainer(model.run)

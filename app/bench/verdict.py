@@ -1,0 +1,123 @@
+"""The line below the table that says whether it is linearly separable."""
+
+from concurrent.futures import wait
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QWidget
+
+from ...engine.analysis.separability import Verdict, check_limits, separated, verdict
+from ...engine.basics import Refusal
+from ...engine.data.dataset import Dataset
+from ...engine.data.splits import Part
+from ..controls.widgets import STRETCH, button, column, label, row
+from ..document import Document
+from ..plots.controls import Label
+from ..runner import Job, Runner
+from ..text import tip
+from .sheet import PROOF
+
+EXACT = "Decided in exact fractions from the cells alone, whatever the network and its training."
+# An answer that comes this quickly is shown at once, so that flipping a target does not flicker.
+SECONDS_UNSEEN = 0.015
+
+
+class VerdictLine(QWidget):
+    changed = Signal()
+    proof_wanted = Signal()
+
+    def __init__(self, document: Document, runner: Runner) -> None:
+        super().__init__()
+        self._document, self._runner = document, runner
+        self.verdict: Verdict | None = None
+        self._asked: Dataset | None = None
+        self._job: Job[Verdict] | None = None
+        self.headline, self.reason = Label("title"), label(look="quiet", wrap=True)
+        self.headline.setToolTip(tip(EXACT))
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.use = button(
+            "Use such weights", "Puts separating weights into a lone neuron.", self.use_weights
+        )
+        self.show_proof = button(
+            "Find rows", "Goes to the next row of the proof.", self.proof_wanted.emit
+        )
+        for each in (self.use, self.show_proof):
+            each.setObjectName("link")
+            each.setStyleSheet("font-size: 11px; padding: 0 4px; min-height: 16px;")
+        first = row(self.headline, STRETCH, self.use, self.show_proof, spacing=2)
+        self.setLayout(column(first, self.reason, spacing=0))
+        self._watch = QTimer(self, interval=30)
+        self._watch.timeout.connect(self._look)
+
+    def ask(self) -> None:
+        data = self._document.project.data
+        if data is self._asked:
+            return
+        self._end_job()
+        self._asked = data
+        try:
+            check_limits(data)
+        except Refusal as refusal:
+            self._say(None, "Separability is not judged", str(refusal))
+            return
+        self._job = self._runner.start(partial(verdict, data))
+        self._watch.start()
+        if wait([self._job.future], SECONDS_UNSEEN).done:
+            self._look()
+        else:
+            self._say(None, "Linearly separable?", "Working it out exactly…")
+
+    def use_weights(self, found: Verdict | None = None) -> None:
+        document = self._document
+        if not (found := found or self.verdict):
+            return
+        try:
+            model = separated(document.project, found)
+        except Refusal as refusal:
+            document.refuse(refusal)
+            return
+        remarks = ["The hidden layers are gone: none is needed."] * bool(
+            document.project.network.hidden
+        )
+        if model.project.data.count(Part.VALIDATION):
+            remarks.append(
+                "The validation rows helped to find these weights: their score proves nothing."
+            )
+        self._runner.pause()
+        document.adopt("Use separating weights", model)
+        if remarks:
+            document.offer_undo(" ".join(remarks))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self._job:
+            self._end_job()
+            self._asked = None
+
+    def _end_job(self) -> None:
+        if self._job:
+            self._job.cancelled = True
+        self._job = None
+        self._watch.stop()
+
+    def _look(self) -> None:
+        if not (self._job and (future := self._job.future).done()):
+            return
+        cancelled = self._job.cancelled
+        self._end_job()
+        if cancelled:
+            return
+        try:
+            found = future.result()
+        except Refusal as refusal:
+            self._say(None, "Separability is not judged", str(refusal))
+        else:
+            self._say(found, found.headline, found.reason(f"marked {PROOF}"))
+
+    def _say(self, found: Verdict | None, headline: str, reason: str) -> None:
+        self.verdict = found
+        self.headline.setText(headline)
+        self.reason.setText(reason)
+        self.use.setVisible(bool(found and found.separable))
+        self.show_proof.setVisible(bool(found and found.proof and found.data.table.rows > 8))
+        self.changed.emit()

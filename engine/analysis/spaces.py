@@ -1,0 +1,140 @@
+"""Rows in a space of one to three axes other than the plane: three inputs, or hidden units."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..basics import Array
+from ..data.dataset import Dataset
+from ..data.logic import cells, false_value, is_truth_table
+from ..layers.dense import Dense, Input
+from ..network.graph import Network, Neuron
+from ..project.project import Project
+from .first_layer import short_names
+from .plane import FEW_POINTS, Plane, Space, Viewpoint, coded_along, has_plane, rows_drawn, span_of
+from .scales import Span, about_zero
+
+SIDE, SIDE_IN_DEPTH = 64, 13
+
+
+@dataclass(frozen=True, eq=False)
+class Box:
+    """A grid through two or three axes, and the rows among them."""
+
+    titles: tuple[str, ...]
+    spans: tuple[Span, ...]
+    grid: Array  # Coded inputs at `places(shape)`.
+    points: Array  # (axes, n)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return _shape(len(self.spans))
+
+
+def _shape(axes: int) -> tuple[int, ...]:
+    return (SIDE_IN_DEPTH,) * 3 if axes == 3 else (SIDE, SIDE)
+
+
+def places(shape: tuple[int, ...]) -> Array:
+    """(n, axes) from 0 to 1, with the first axis changing fastest."""
+    steps = np.indices(shape).reshape(len(shape), -1).T
+    return np.asarray((steps / np.maximum(np.array(shape) - 1, 1))[:, ::-1])
+
+
+def spaces_of(project: Project) -> tuple[Space, ...]:
+    """Those that apply. The first is the one to start with."""
+    data = project.data
+    if not (has_plane(data) and data.table.rows and project.readout.classifies):
+        return ("plane",)
+    types = [source.type for source in data.preparation.sources]
+    cube: tuple[Space, ...] = ("cube",) if types == ["number"] * 3 else ()
+    hidden: tuple[Space, ...] = ("hidden",) if last_hidden(project.network) else ()
+    return *cube, "plane", *hidden
+
+
+def space_of(project: Project, viewpoint: Viewpoint) -> Space:
+    spaces = spaces_of(project)
+    usual = "plane" if viewpoint.slice_of(project.data) else spaces[0]
+    return viewpoint.space if viewpoint.space and viewpoint.space in spaces else usual
+
+
+def last_hidden(network: Network) -> Dense | None:
+    """The layer of at most three units that is all that the output sees."""
+    links, working = network.arriving(network.output.id), network.working()
+    if len(links) != 1 or links[0].source not in working:
+        return None
+    layer = network.layer(links[0].source)
+    return (
+        layer if isinstance(layer, Dense) and not layer.follows_data and layer.size <= 3 else None
+    )
+
+
+def head(network: Network, layer: Dense) -> Network:
+    """The output, with that layer as its inputs. Its weights keep their names."""
+    inputs = Input(id=layer.id, name=layer.name, units=layer.units)
+    return Network((inputs, network.output), tuple(network.arriving(network.output.id)))
+
+
+def input_box(data: Dataset) -> Box:
+    titles = tuple(source.name for source in data.preparation.sources)
+    points = np.array([data.table[name].values[rows_drawn(data)] for name in titles])
+    spans = tuple(span_of(values, data, cube=True) for values in points)
+    grid = coded_along(data, dict(zip(titles, _values(spans).T, strict=True)))
+    return Box(titles, spans, grid, points)
+
+
+def hidden_box(network: Network, layer: Dense, outputs: Array) -> Box:
+    """`outputs` is (units, n). A lone unit gets a second axis that means nothing."""
+    names = short_names(network)
+    titles = tuple(names[Neuron(layer.id, key)] for key in layer.units)
+    spans = tuple(
+        _range(layer.function(layer.unit(key)).bounds, values)
+        for key, values in zip(layer.units, outputs, strict=True)
+    )
+    if layer.size == 1:
+        titles, spans = (*titles, ""), (*spans, (-1.0, 1.0))
+        outputs = np.vstack([outputs, np.zeros_like(outputs)])
+    values = _values(spans)
+    grid = np.column_stack([values[:, : layer.size], np.ones(len(values))])
+    return Box(titles, spans, grid, outputs)
+
+
+def as_plane(box: Box, like: Plane) -> Plane:
+    (across, up), (wide, high) = box.titles, box.spans
+    flat = replace(like, titles=(across, up), spans=(wide, high), shape=(SIDE, SIDE))
+    return replace(flat, grid=box.grid, points=box.points, caption="")
+
+
+def coincident(points: Array, spans: tuple[Span, ...]) -> list[list[int]]:
+    """Positions among (axes, n) points, grouped where they are too near to be told apart."""
+    scaled = points.T / np.ptp(spans, axis=1)
+    near = np.abs(scaled[:, None] - scaled).max(-1) < 0.05
+    groups: dict[int, list[int]] = {}
+    for position in np.flatnonzero(near.any(1)).tolist():
+        groups.setdefault(next((k for k in groups if near[position, k]), position), []).append(
+            position
+        )
+    return list(groups.values())
+
+
+def row_names(data: Dataset) -> list[str]:
+    """For the rows that are drawn: their inputs in a truth table, and else their numbers."""
+    rows = rows_drawn(data)
+    if not is_truth_table(data.table, data.recipe):
+        return [f"#{row + 1}" for row in rows]
+    signs = "−+" if false_value(data.table, data.recipe) else "01"
+    truths = (cells(data.table, data.recipe.inputs)[rows] == 1).tolist()
+    return ["".join(signs[truth] for truth in row) for row in truths]
+
+
+def _range(bounds: Span | None, values: Array) -> Span:
+    """It moves in round steps, so that the axes stand still while the points wander."""
+    low, high = bounds or about_zero(values, least=1)
+    low = 0 if not bounds and values.min(initial=0) >= 0 else low
+    room = (high - low) * (0.4 if len(values) <= FEW_POINTS else 0.08)
+    return low - room, high + room
+
+
+def _values(spans: tuple[Span, ...]) -> Array:
+    low, high = np.array(spans).T
+    return np.asarray(low + places(_shape(len(spans))) * (high - low))
