@@ -205,6 +205,9 @@ class Document(Attention):
         """For an edit that took more than the user may have expected."""
         self.noticed.emit(Notice(text, remedy=("Undo", self.undo_stack.undo)))
 
+    def offer_redo(self, text: str) -> None:
+        self.noticed.emit(Notice(text, remedy=("Redo", self.undo_stack.redo)))
+
     def show_training(
         self,
         run: Run,

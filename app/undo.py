@@ -19,6 +19,9 @@ class Subject(Protocol):
     track: Track
     shelf: tuple[Track, ...]
 
+    @property
+    def rewound(self) -> bool: ...
+    def offer_redo(self, text: str) -> None: ...
     def become(self, project: Project, run: Run) -> None: ...
     def take_up(self, track: Track) -> None: ...
     def shelve(self, shelf: tuple[Track, ...]) -> None: ...
@@ -100,6 +103,14 @@ class Switch(Step):
         self._other = document.track.shelved(), document.shelf
         document.shelf = shelf
         document.take_up(track)
+
+    def undo(self) -> None:
+        unseen = self._document.rewound
+        self.redo()
+        if unseen:
+            self._document.offer_redo(
+                "That undid the run you had rewound. Redo brings it all back."
+            )
 
 
 class Clearing(Step):

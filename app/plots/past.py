@@ -12,6 +12,7 @@ from .controls import LEFT, small_font
 from .marks import Line, Page
 
 KNOB_WIDTH, KNOB_HEIGHT = 20, 14
+KNOB_TOP = 17  # Below the words of a flag.
 LABEL_HEIGHT = 13
 VEIL_OPACITY = 150
 
@@ -33,7 +34,7 @@ class Handle:
             painter.fillRect(QRectF(x, 0, page.width, page.height), veil)
         painter.fillRect(QRectF(min(x, page.width - 1), 0, 1, page.height), accent)
         left = min(max(x + 0.5 - KNOB_WIDTH / 2, 1), page.width - KNOB_WIDTH - 1)
-        knob = QRectF(left, 1, KNOB_WIDTH, KNOB_HEIGHT)
+        knob = QRectF(left, KNOB_TOP, KNOB_WIDTH, KNOB_HEIGHT)
         painter.setPen(QPen(accent, 1))
         painter.setBrush(accent if self.held else surface)
         painter.drawRoundedRect(knob, 5, 5)
@@ -83,7 +84,9 @@ class Captions:
         for end, words in ends:
             words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, int(page.width * 0.75))
             width = metrics.horizontalAdvance(words) + 2
-            box = QRectF(max(end.x() - width - 3, 2), 0, width, LABEL_HEIGHT)
+            beyond = end.x() + width + 3 <= page.width
+            left = end.x() + 3 if beyond else max(end.x() - width - 3, 2)
+            box = QRectF(left, 0, width, LABEL_HEIGHT)
             box = _free_place(box, end.y() - LABEL_HEIGHT - 3, taken, page.height)
             taken.append(box)
             painter.setPen(QPen(ink, 0.5))
@@ -104,8 +107,8 @@ def _end(line: Line, page: Page) -> QPointF | None:
 
 
 def _free_place(box: QRectF, top: float, taken: Sequence[QRectF], height: float) -> QRectF:
-    """As near to `top` as can be, and clear of the knob's row."""
-    tops = range(KNOB_HEIGHT + 2, max(int(height) - LABEL_HEIGHT, KNOB_HEIGHT + 3), 2)
+    """As near to `top` as can be."""
+    tops = range(0, max(int(height) - LABEL_HEIGHT, 1), 2)
     # Below the end a caption would hide the curves, so that way counts as longer.
     near = sorted(tops, key=lambda each: max(top - each, 4 * (each - top)))
     places = (box.translated(0, each) for each in near)

@@ -1,5 +1,6 @@
 """Dragging along a chart of epochs to rewind, and the controls that go with it."""
 
+import sys
 from functools import partial
 
 from PySide6.QtCore import QObject, QPointF, Qt, QTimer
@@ -25,15 +26,15 @@ class Rewinder(QObject):
         self._sent: int | None = None
         self.note = Label("note")
         self.latest = _button("Latest", "Back to the latest state of training (Alt+End).")
-        self.latest.setStyleSheet("font-weight: 600;")
         self.latest.clicked.connect(lambda: document.rewind(None))
-        self.runs = _button("Runs", "Return to one of the faded, earlier runs, or clear them.")
+        self.runs = _button("Runs…", "Return to one of the faded, earlier runs, or clear them.")
         self.menu = QMenu(self.runs)
         self.runs.clicked.connect(self._offer_runs)
         chart.pressed.connect(self._press)
         chart.moved.connect(self._move)
         chart.released.connect(self._release)
         document.changed.connect(self._follow)
+        self._dress()
 
     @property
     def applies(self) -> bool:
@@ -42,7 +43,8 @@ class Rewinder(QObject):
     def handle(self) -> Handle:
         document = self._document
         epoch = asked_epoch(document) if self._dragged is None else self._dragged
-        return Handle(epoch, document.rewound or document.sought is not None, document.theme)
+        held = document.rewound or document.sought is not None
+        return Handle(min(epoch, document.track.run.epoch), held, document.theme)
 
     def refresh(self) -> None:
         document = self._document
@@ -63,7 +65,8 @@ class Rewinder(QObject):
         if self._dragged is None:
             return
         epoch = round(self._chart.page.values(point)[0])
-        self._dragged = min(max(epoch, 0), self._document.track.run.epoch)
+        # The curve's end stands for the latest state, which may lie within the next epoch.
+        self._dragged = max(epoch, 0) if epoch < self._document.track.run.epoch else sys.maxsize
         # Asking for more while the last is still being drawn would leave the maps behind.
         if self._document.maps is not None or self._sent is None:
             self._send()
@@ -73,7 +76,15 @@ class Rewinder(QObject):
         if epoch is not None:
             visit(self._document, epoch)
 
+    def _dress(self) -> None:
+        theme = self._document.theme
+        self.latest.setStyleSheet(
+            f"QToolButton {{ color: {theme.surface}; background: {theme.accent}; }}"
+        )
+
     def _follow(self, change: Change) -> None:
+        if Change.THEME in change:
+            self._dress()
         if Change.MAPS in change and self._dragged is not None:
             QTimer.singleShot(0, self, self._send)
 

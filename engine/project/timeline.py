@@ -1,5 +1,6 @@
 """Checkpoints along a run, from which any of its epochs can be reached again by training."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,6 +11,8 @@ from .project import Project
 MOST_CHECKPOINTS, MOST_BYTES = 128, 64 * 2**20
 # Of a run that is put aside, as the undo stack may hold many.
 MOST_SHELVED_BYTES = MOST_BYTES // 8
+# In epochs to replay. Without an edit's checkpoint, nothing leads to the epochs just after it.
+COST_OF_A_LOST_EPOCH = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,11 +108,10 @@ class Timeline:
         return [(each, epochs) for each, epochs in spans if epochs]
 
     def _holding(self, kept: list[Checkpoint]) -> "Timeline":
-        """An edit's checkpoint goes only if no other can, as its epochs are lost with it."""
         while len(kept) > 2 and (
             len(kept) > MOST_CHECKPOINTS or sum(each.size for each in kept) > MOST_BYTES
         ):
-            _drop_closest(kept, _spare(kept) or list(range(1, len(kept) - 1)))
+            _drop_closest(kept, range(1, len(kept) - 1))
         return replace(self, checkpoints=tuple(kept))
 
 
@@ -118,9 +120,15 @@ def _spare(kept: list[Checkpoint]) -> list[int]:
     return [i for i in range(1, len(kept) - 1) if kept[i - 1].until is None]
 
 
-def _drop_closest(kept: list[Checkpoint], candidates: list[int]) -> None:
+def _drop_closest(kept: list[Checkpoint], candidates: Iterable[int]) -> None:
     """Leaving the smallest gap each time keeps the rest evenly spread."""
-    i = min(candidates, key=lambda i: kept[i + 1].run.epoch - kept[i - 1].run.epoch)
+
+    def cost(i: int) -> int:
+        before, own, after = kept[i - 1 : i + 2]
+        lost = 0 if before.until is None else max(after.first - own.first, 1)
+        return after.run.epoch - before.run.epoch + lost * COST_OF_A_LOST_EPOCH
+
+    i = min(candidates, key=cost)
     dropped = kept.pop(i)
     if kept[i - 1].until is None and dropped.until is not None:
         kept[i - 1] = replace(kept[i - 1], until=dropped.until)
