@@ -1,11 +1,14 @@
 """What stands below the boundary. A pane is offered only while it applies."""
 
+from collections.abc import Sized
+
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
+from PySide6.QtWidgets import QSplitter, QTabBar, QTabWidget, QWidget
 
 from ..bench.table import TableView
-from ..controls.widgets import card
+from ..controls.widgets import card, label
 from ..document import Change, Document
+from ..health.pane import HealthView
 from ..inspector.neuron_view import NeuronView
 from ..plots.surface import SurfaceView
 from ..runner import Runner
@@ -16,6 +19,7 @@ PANES = {
     "Table": "Each row of a small table, right or wrong.",
     "Neuron": "The selected unit's activation, and where its sums fall on it.",
     "Surface": "The loss over two weights, and the path of descent.",
+    "Health": "What is wrong with training, with remedies, and what goes on inside each layer.",
 }
 
 
@@ -26,12 +30,13 @@ class Panes(QTabWidget):
         self.table = TableView(document, runner)
         self.neuron = NeuronView(document, runner)
         self.surface = SurfaceView(document, runner)
-        self._optional: tuple[TableView | NeuronView | SurfaceView, ...]
-        self._optional = self.table, self.neuron, self.surface
+        self.health = HealthView(document, runner)
+        self._optional: tuple[TableView | NeuronView | SurfaceView | HealthView, ...]
+        self._optional = self.table, self.neuron, self.surface, self.health
         stacked = QSplitter(Qt.Orientation.Vertical, handleWidth=6)
         for view in curves:
             stacked.addWidget(card(view))
-        pages = stacked, *map(card, self._optional)
+        pages = stacked, *map(card, self._optional[:-1]), self.health
         for page, (title, help) in zip(pages, PANES.items(), strict=True):
             self.setTabToolTip(self.addTab(page, title), tip(help))
         self.setObjectName("panes")
@@ -39,7 +44,12 @@ class Panes(QTabWidget):
         self.tabBarClicked.connect(self._keep)
         self._handmade = False
         document.changed.connect(self._follow)
-        self._follow(Change.OPENED | Change.PROJECT)
+        self.count_badge = label()
+        self.count_badge.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.count_badge.setFixedSize(16, 16)
+        self.count_badge.setAccessibleName("Number of findings")
+        self.health.checkups.changed.connect(self._count)
+        self._follow(Change.OPENED | Change.PROJECT | Change.THEME)
 
     @property
     def current(self) -> str:
@@ -51,6 +61,12 @@ class Panes(QTabWidget):
     def bring_up(self, title: str) -> None:
         self._lent = False
         self.setCurrentIndex(list(PANES).index(title))
+
+    def _count(self, findings: Sized) -> None:
+        if (count := str(len(findings) or "")) != self.count_badge.text():
+            self.count_badge.setText(count)
+            place = list(PANES).index("Health"), QTabBar.ButtonPosition.RightSide
+            self.tabBar().setTabButton(*place, self.count_badge if count else None)
 
     def _keep(self) -> None:
         self._lent = False
@@ -64,6 +80,12 @@ class Panes(QTabWidget):
             if Change.OPENED in change or handmade != self._handmade or not self.offers(shown):
                 self.bring_up("Table" if handmade and self.offers("Table") else "Curves")
             self._handmade = handmade
+        if Change.THEME in change:
+            theme = self._document.theme
+            self.count_badge.setStyleSheet(
+                f"background: {theme.warning}; color: {theme.surface}; border-radius: 8px;"
+                "font-size: 11px; font-weight: 600;"
+            )
         if Change.SELECTION in change:
             self._lend_to_neuron()
 

@@ -1,0 +1,123 @@
+"""Pruning, with a preview. It stays open beside the window, so that the canvas can be seen."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QSlider, QWidget
+
+from ...engine.basics import Progress, counted
+from ...engine.data.splits import Part
+from ...engine.doctor.pruning import Forecast
+from ...engine.network.pruning import Cuts, Ranking, pruned
+from ...engine.project.model import Model
+from .. import text
+from ..controls.widgets import button, column, confirm_buttons, explain, label, row
+from ..document import Change, Document
+from ..runner import Runner
+from .errand import Errand, Work
+
+FIRST_PERCENT = 30
+PARTS = {Part.TRAIN: "Training", Part.VALIDATION: "Validation"}
+
+
+class Preview(NamedTuple):
+    forecast: Forecast
+    count: int
+    cuts: Cuts
+    scores: dict[Part, float]
+
+
+def _preview(model: Model, last: Preview | None, percent: int, progress: Progress) -> Preview:
+    known = last and last.forecast.model
+    same = known and known.project is model.project and known.run is model.run
+    forecast = last.forecast if last and same else Forecast(model)
+    cuts = forecast.ranking.weakest(count := forecast.ranking.count(percent / 100))
+    return Preview(forecast, count, cuts, forecast.scores(cuts))
+
+
+class PruneDialog(QDialog):
+    previewed = Signal(object)  # The `Cuts`, which are empty once it closes.
+
+    def __init__(self, document: Document, runner: Runner, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Prune the weakest wires")
+        self._document, self._runner = document, runner
+        self.preview: Preview | None = None
+        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=99, value=FIRST_PERCENT)
+        explain(self.slider, "Share of wires", "The share of wires to remove, weakest first.")
+        self.amount, self.note = label(look="strong"), label(look="quiet", wrap=True)
+        self.zeros = button("Only the zeros", "Removes what L1 has set to 0.", self._only_zeros)
+        self.cells = {part: [label(title), label(), label()] for part, title in PARTS.items()}
+        self._score = label(look="quiet")
+        grid, heads = QGridLayout(), [self._score, label("now", "quiet"), label("pruned", "quiet")]
+        for y, cells in enumerate([heads, *self.cells.values()]):
+            for x, cell in enumerate(cells):
+                grid.addWidget(cell, y, x)
+        buttons = confirm_buttons(self, "Prune")
+        self.confirm = buttons.button(QDialogButtonBox.StandardButton.Ok)
+        last = row(self.zeros, None, buttons)
+        self.setLayout(column(self.amount, self.slider, grid, self.note, None, last, margin=14))
+        self.setMinimumSize(340, 230)
+        self.errand = Errand(self, runner, self._work, 200, 0.1)
+        self.errand.done.connect(self._present)
+        self.slider.valueChanged.connect(self.errand.ask)
+        document.changed.connect(self._follow)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.confirm.setEnabled(False)
+        self.errand.ask()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.errand.drop()
+        self.preview = None
+        self.previewed.emit({})
+
+    def accept(self) -> None:
+        super().accept()
+        # Ranked anew, as the slider or the weights may be ahead of the preview.
+        document = self._document
+        ranking = Ranking(document.project.network, document.run.weights)
+        count = ranking.count(self.slider.value() / 100)
+        cut = partial(pruned, cuts=ranking.weakest(count))
+        document.edit_network(f"Prune {counted(count, 'wire')}", cut)
+
+    def _work(self) -> Work:
+        return partial(_preview, self._document.model, self.preview, self.slider.value())
+
+    def _only_zeros(self) -> None:
+        self.slider.setValue(0)
+
+    def _follow(self, change: Change) -> None:
+        if not (self.isVisible() and change & (Change.PROJECT | Change.RUN)):
+            return
+        if Change.OPENED in change or not self._document.project.measurable:
+            self.reject()
+            return
+        if Change.PROJECT in change:
+            self.errand.drop()
+            self.previewed.emit({})
+        self.errand.ask()
+
+    def _present(self, preview: Preview) -> None:
+        self.preview, forecast, count = preview, preview.forecast, preview.count
+        ranking, name = forecast.ranking, forecast.model.project.readout.score_name
+        share = count / max(ranking.wires, 1)
+        self.amount.setText(f"Remove {count:,} of {counted(ranking.wires, 'wire')} ({share:.0%})")
+        self._score.setText(text.metric_title(name))
+        for part, (title, before, after) in self.cells.items():
+            title.setVisible(part in preview.scores)
+            for cell, scores in ((before, forecast.before), (after, preview.scores)):
+                cell.setText(text.score(name, scores[part]) if part in scores else "")
+        notes = {
+            f"The largest weight that goes is ±{text.number(ranking.largest(count))}.": count,
+            f"Exactly 0, and first to go: {counted(ranking.zeros, 'wire')}.": ranking.zeros,
+            "Frozen wires stay, and so does the strongest of each link.": True,
+            "The scores are from a sample of the rows.": forecast.sampled,
+        }
+        self.note.setText(" ".join(note for note, applies in notes.items() if applies))
+        self.zeros.setVisible(ranking.zeros > 0)
+        self.confirm.setEnabled(count > 0)
+        self.previewed.emit(preview.cuts)

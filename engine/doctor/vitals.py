@@ -1,0 +1,98 @@
+"""What goes on inside each layer: one pass forward and one back, over a sample of rows."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from msgspec.structs import replace
+
+from ..basics import Array
+from ..data.splits import Part
+from ..layers.dense import Dense
+from ..ops.activations import Linear, Softmax
+from ..ops.parameters import Weights
+from ..project.project import Project
+from ..training.learner import Backpropagation, Learner
+from ..training.objective import Objective
+from ..training.optimisers import Sgd
+from ..training.rules import Rule
+from ..training.settings import Settings
+from .sample import sample
+
+MOST_ROWS = 500
+
+
+@dataclass(frozen=True, eq=False)
+class LayerVitals:
+    layer: Dense
+    sums: Array  # (units, rows), as the activation gets them: after batch norm and the bias.
+    outputs: Array
+    # The root mean square, over units and rows, of the slope of a row's loss by a unit's sum.
+    gradient: float
+
+
+@dataclass(frozen=True, eq=False)
+class Vitals:
+    layers: tuple[LayerVitals, ...]  # From the inputs on. The last is the output layer.
+    loss: float
+
+    @property
+    def hidden(self) -> tuple[LayerVitals, ...]:
+        return self.layers[:-1]
+
+
+def learns_by_gradient(project: Project) -> bool:
+    return not (project.obstacle or isinstance(project.settings.optimiser, Rule))
+
+
+class Stethoscope:
+    """It works on its own copy of the weights, and for one thread at a time.
+
+    Batch norm goes by the sample, as in training it goes by the batch. Nothing is dropped.
+    """
+
+    def __init__(self, project: Project) -> None:
+        network, self.project = project.network, project
+        self.examples = examples = sample(project, Part.TRAIN, MOST_ROWS)
+        whole = (replace(x, dropout=0.0) if isinstance(x, Dense) else x for x in network.layers)
+        # In float64, where a gradient that vanishes or explodes still has a size.
+        plain = Settings(optimiser=Sgd(), loss=project.settings.loss, precision="float64")
+        self._learner = Learner(replace(network, layers=tuple(whole)), plain)
+        self._pass = step = Backpropagation(self._learner, len(examples), weighted=True)
+        step.inputs[...], step.targets[...] = examples.inputs, examples.targets
+        if examples.importance is not None:
+            step.importance[...] = examples.importance
+        working = network.working()
+        layers = (*network.hidden, network.output)
+        self._layers = [x for x in layers if isinstance(x, Dense) and x.id in working]
+
+    def listen(self, weights: Weights) -> Vitals:
+        self._learner.weights.load(weights)
+        with np.errstate(all="ignore"):
+            self._pass.script.run()
+            losses = self._learner.objective.value(self._pass.sums, self._pass.targets)
+            return Vitals(tuple(map(self._of, self._layers)), self._mean(losses))
+
+    @cached_property
+    def start(self) -> Vitals:
+        """Of the weights that a fresh run starts from."""
+        return self.listen(self.project.fresh_run().weights)
+
+    @cached_property
+    def guessing(self) -> float:
+        """The loss of the same answer for every row: the mean of the targets."""
+        targets, objective = self._pass.targets, self._learner.objective
+        mean = np.average(targets, 1, self._pass.importance[0])[:, None] + 0 * targets
+        if isinstance(objective.activation, Softmax):
+            return self._mean(objective.value(np.log(mean + 1e-12), targets))
+        direct = Objective(objective.slot, Linear(), objective.loss, objective.no)
+        return self._mean(direct.value(mean, targets))
+
+    def _mean(self, losses: Array) -> float:
+        return float(np.nan_to_num(np.mean(losses * self._pass.importance), nan=np.inf))
+
+    def _of(self, layer: Dense) -> LayerVitals:
+        space = self._pass.script
+        size = np.sqrt(np.mean(np.square(space.delta(layer.sums)))) * space.rows
+        sums, outputs = (space.value(slot).copy() for slot in (layer.sums, layer.slot))
+        return LayerVitals(layer, sums, outputs, float(size))

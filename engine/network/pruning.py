@@ -1,0 +1,93 @@
+"""Pruning by magnitude: the wires with the smallest weights go first."""
+
+from collections.abc import Mapping
+from typing import TypeAlias
+
+import numpy as np
+from msgspec.structs import replace
+
+from ..basics import Array
+from ..ops.parameters import Weights
+from .graph import Link, Mask, Network
+
+# For each link's matrix, which of its wires go.
+Cuts: TypeAlias = Mapping[str, Array]
+
+
+class Ranking:
+    """The wires that may go, over all links, from the weakest on.
+
+    Frozen wires are spared, and so is the strongest of each link, so that no layer is cut off.
+    """
+
+    def __init__(self, network: Network, weights: Weights) -> None:
+        movable, working = network.movable(), network.working()
+        links = [link for link in network.links if set(link.ends) <= working]
+        self.wires = sum(int(network.present(link).sum()) for link in links)
+        self._free = {link.matrix: movable[link.matrix] for link in links}
+        for link in links:
+            sizes = np.where(network.present(link), np.abs(weights[link.matrix]), -1)
+            self._free[link.matrix].flat[sizes.argmax()] = False
+        sizes = np.abs(np.concatenate([[], *(weights[n][f] for n, f in self._free.items())]))
+        self._order = sizes.argsort(kind="stable")
+        self.sizes: Array = sizes[self._order]
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    @property
+    def zeros(self) -> int:
+        return int(np.count_nonzero(self.sizes == 0))
+
+    def count(self, share: float) -> int:
+        """How many go for this share of all wires. Those at exactly 0 always do."""
+        return min(max(round(share * self.wires), self.zeros), len(self))
+
+    def largest(self, count: int) -> float:
+        """The size of the largest weight among so many of the weakest."""
+        return float(self.sizes[:count].max(initial=0))
+
+    def weakest(self, count: int) -> Cuts:
+        going = np.zeros(len(self), bool)
+        going[self._order[:count]] = True
+        cuts, done = {}, 0
+        for name, free in self._free.items():
+            cuts[name] = np.zeros_like(free)
+            cuts[name][free] = going[done : (done := done + int(free.sum()))]
+        return cuts
+
+
+def zeroed(weights: Weights, cuts: Cuts) -> Weights:
+    """Weights with which the whole network computes what the pruned one would."""
+    return {**weights, **{name: weights[name] * ~going for name, going in cuts.items()}}
+
+
+def pruned(network: Network, cuts: Cuts) -> Network:
+    def thinned(link: Link) -> Link:
+        if link.matrix not in cuts:
+            return link
+        ends = zip(link.ends, np.nonzero(cuts[link.matrix]), strict=True)
+        keys = (np.array(network.layer(id).units, object)[at].tolist() for id, at in ends)
+        going = frozenset(zip(*keys, strict=True))
+        present = Mask(link.present.usual, link.present.exceptions ^ going)
+        typed = tuple((wire, value) for wire, value in link.typed if wire not in going)
+        return replace(link, present=present, typed=typed)
+
+    return replace(network, links=tuple(map(thinned, network.links)))
+
+
+def missing(network: Network) -> int:
+    """The wires that were pruned or cut from whole links."""
+    return sum(len(link.present.exceptions) for link in network.links if link.present.usual)
+
+
+def restored(network: Network) -> Network:
+    """Links that were drawn wire by wire stay as they are."""
+    links = (replace(k, present=Mask(True)) if k.present.usual else k for k in network.links)
+    return replace(network, links=tuple(links))
+
+
+def at_zero(network: Network, weights: Weights) -> tuple[int, int]:
+    """How many wires have a weight of exactly 0, and how many there are."""
+    wires = sum(int(network.present(link).sum()) for link in network.links)
+    return wires - sum(int(np.count_nonzero(weights[k.matrix])) for k in network.links), wires
