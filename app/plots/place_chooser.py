@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.surface import sources, targets
 from ...engine.network.graph import Network, Neuron, Place
-from ..controls.widgets import row
-from .controls import Chooser, Label, switch
+from ..controls.widgets import button, row
+from .controls import Chooser, Label
 
 BIAS_NAMES = {"biases": "bias", "thresholds": "threshold", "constant input": "constant 1"}
 
@@ -27,9 +27,9 @@ class PlaceChooser(QWidget):
         super().__init__()
         self.source = Chooser(f"{axis}: from", "Where the wire comes from, or the unit's bias.")
         self.target = Chooser(f"{axis}: to", "The unit that the weight belongs to.")
-        self.take = switch("Use selected", "Puts what is selected on the canvas on this axis.")
-        self.take.setCheckable(False)
+        self.take = button("Use selected", "Puts what is selected on the canvas on this axis.")
         self.take.setObjectName("link")
+        self.take.setStyleSheet("padding: 0 2px; font-size: 11px")
         caption = Label("note", axis.lower())
         caption.setFixedWidth(38)
         layout = row(caption, self.source, Label("note", "→"), self.target, self.take, spacing=4)

@@ -12,7 +12,7 @@ from ...engine.analysis.surface import Pair, Spans
 from ...engine.basics import counted
 from ...engine.data.splits import Part
 from ...engine.network.graph import Place
-from ..controls.widgets import column, holding, label, row
+from ..controls.widgets import button, column, holding, label, row
 from ..document import Change, Document
 from ..runner import Runner
 from .axis import Scale
@@ -45,12 +45,12 @@ class SurfaceView(View):
         self._spans: Spans | None = None  # The user's, or None to fit the paths.
         self._marks: list[Mark] = []
         self._drag: object = None
-        self._others = 0
+        self._others = self._rows = 0
 
         self.choosers = PlaceChooser("Across"), PlaceChooser("Up")
         self.chart, self.legend = Chart("Training loss over two weights", 22), Legend("Key")
         self.note = label(look="note", wrap=True)
-        self.freeze = _tool(
+        self.freeze = button(
             "Freeze the others", "Lets only these two weights learn.", self.freeze_others
         )
         self.freeze.setObjectName("link")
@@ -74,7 +74,8 @@ class SurfaceView(View):
         self.chart.moved.connect(self._move)
         self.chart.released.connect(self._release)
         self.work.answered.connect(self._take)
-        runner.changed.connect(self.redraw)
+        # Queued, since the runner hears of an edit before this view does.
+        runner.changed.connect(self.redraw, Qt.ConnectionType.QueuedConnection)
 
     def applies(self) -> bool:
         project = self.document.project
@@ -232,6 +233,8 @@ class SurfaceView(View):
 def _tool(text: str, help: str, act: Callable[[], object], name: str = "") -> QToolButton:
     made = switch(text, help)
     made.setCheckable(False)
+    made.setMinimumWidth(22)
+    made.setStyleSheet("font-size: 15px" if len(text) == 1 else "")
     made.setAccessibleName(name or text)
     made.clicked.connect(lambda: act())
     return made

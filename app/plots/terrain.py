@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from ...engine.analysis.descent import Descent, framing
-from ...engine.analysis.surface import Pair, Spans, Surface, counts, point, surface
+from ...engine.analysis.surface import Pair, Spans, Surface, counts, point, signs, surface
 from ...engine.basics import Array, Progress
 from ...engine.network.weights import written
 from ...engine.project.model import Model
@@ -56,12 +57,16 @@ class Surveyor:
     ) -> Terrain:
         project, weights = model.project, model.run.weights
         paths = [
-            _path(trail, end, pair, progress)
+            _path(trail, end, pair, signs(project.network, pair), progress)
             for trail, end in trails
             if all(counts(trail.project.network, place) for place in pair)
         ]
         here = point(project.network, weights, pair)[:, None]
-        on_path = bool(trails and paths) and trails[-1][1] is model.run
+        on_path = (
+            bool(trails and paths)
+            and paths[-1].trail is trails[-1][0]
+            and trails[-1][1] is model.run
+        )
         spans = spans or framing([path.points for path in paths] + [here] * (not on_path))
         others = written(weights, project.network, dict.fromkeys(pair, 0.0))
         fixed = [each.astype(np.float64).tobytes() for each in others.values()]
@@ -76,11 +81,13 @@ class Surveyor:
         return Terrain(pair, *self._found, paths)
 
 
-def _path(trail: Trail, end: Run, pair: Pair, progress: Progress) -> Path:
+def _path(trail: Trail, end: Run, pair: Pair, shown: Array, progress: Progress) -> Path:
     if not trail.descent or trail.descent.pair != pair:
         trail.descent = Descent(trail.project, trail.start, pair)
     trail.descent.follow(end, progress)
-    return Path(trail, trail.descent.points, trail.descent.replayed)
+    # Biases may have been redrawn as thresholds since.
+    turned = shown * signs(trail.project.network, pair)
+    return Path(trail, trail.descent.points * turned[:, None], trail.descent.replayed)
 
 
 def ramp(found: Surface, theme: Theme) -> Ramp:
@@ -102,9 +109,9 @@ def marks(terrain: Terrain, theme: Theme) -> list[Mark]:
     losses = np.nan_to_num(found.losses[::-1], nan=np.inf)
     picture = image(ramp(found, theme).pixels(losses.clip(*found.span)))
     faint = QColor(theme.text)
-    faint.setAlpha(60)
+    faint.setAlpha(80)
     drawn: list[Mark] = [Tiles(picture) if found.terraced else Picture(picture)]
-    drawn.append(Line(terrain.contours[0], terrain.contours[1], faint, 1, "pairs"))
+    drawn.append(Contours(terrain.contours, faint))
     for path in terrain.paths:
         colour, beads = path_colour(path.trail, theme), path.points.shape[1] <= MOST_BEADS
         drawn.append(Line(path.points[0], path.points[1], colour))
@@ -121,6 +128,17 @@ class Tiles:
     def paint(self, painter: QPainter, page: Page) -> None:
         inner = QRectF(self.image.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
         painter.drawImage(QRectF(0, 0, page.width, page.height), self.image, inner)
+
+
+@dataclass(frozen=True, eq=False)
+class Contours:
+    ends: Array
+    colour: QColor
+
+    def paint(self, painter: QPainter, page: Page) -> None:
+        # Flat ends, or the short pieces would overlap and look like a string of beads.
+        pen = QPen(self.colour, 1, c=Qt.PenCapStyle.FlatCap)
+        painter.strokePath(pg.arrayToQPath(*page.pixels(*self.ends), connect="pairs"), pen)
 
 
 @dataclass(frozen=True, eq=False)

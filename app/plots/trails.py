@@ -51,27 +51,30 @@ class Trails:
 
     def clear(self) -> None:
         self._all: list[Trail] = []
-        self._begin(self._document.run)
+        self._begin(self._document.track.run)
 
     @property
     def shown(self) -> list[Trail]:
         return [trail for trail in self._all if trail.moved][-MOST_PATHS:]
 
     def follow(self, change: Change) -> None:
-        document, last = self._document, self._all[-1]
+        """By the latest state, so that rewinding moves the point along a path that stays."""
+        document, last, track = self._document, self._all[-1], self._document.track
         edited, self._generation = document.generation != self._generation, document.generation
-        if Change.OPENED in change or document.project.data is not last.project.data:
+        if Change.OPENED in change or track.project.data is not last.project.data:
             self.clear()
+        elif track.run is last.end and (not edited or trains_alike(track.project, last.project)):
+            return
         elif edited and not self._one_row_on(last):
-            self._begin(document.run)
-        elif document.run is not last.end:
+            self._begin(track.run)
+        else:
             if last.end.ending and last.moved:
                 self._begin(last.end)
-            self._all[-1].end = document.run
+            self._all[-1].end = track.run
 
     def _one_row_on(self, last: Trail) -> bool:
         """As after an update that the stepper applied, which is the one that training makes."""
-        project, run, end = self._document.project, self._document.run, last.end
+        project, run, end = self._document.track.project, self._document.track.run, last.end
         single = project.settings.batch_size == 1 and trains_alike(project, last.project)
         rows = project.data.count(Part.TRAIN) if single else 0
         return single and (run.epoch - end.epoch) * rows + run.row - end.row == 1
@@ -81,4 +84,4 @@ class Trails:
         colour = next(
             each for each in count() if each not in {t.colour for t in kept[1 - MOST_PATHS :]}
         )
-        self._all = [*kept, Trail(self._document.project, run, run, colour)]
+        self._all = [*kept, Trail(self._document.track.project, run, run, colour)]

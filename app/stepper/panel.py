@@ -144,9 +144,9 @@ class Stepper(QFrame):
             self.remark: step.remark if step and lines(step) else "",
             self.caution: _caution(working) if working else "",
         }
-        for each, text in texts.items():
-            each.setText(text)
-            each.setToolTip(tip(text) if text else "")
+        for line, text in texts.items():
+            line.setText(text)
+            line.setToolTip(tip(text) if text else "")
         self.caution.setVisible(
             bool(texts[self.caution]) or (not steps and self.caution.isVisible())
         )

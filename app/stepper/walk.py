@@ -157,7 +157,7 @@ class Walk(QObject):
 
     def _take(self, steps: Steps) -> None:
         # One for a network that has been edited since could point at what is gone.
-        if steps.working.model.project is self._document.project:
+        if steps.sheet.network.blocks() == self._document.project.network.blocks():
             self.steps, self.message, self.index = steps, "", min(self.index, len(steps) - 1)
             self._show()
 

@@ -19,7 +19,9 @@ from .surface import Pair, Spans, point
 # only for each run that it is shown.
 MOST_BATCHES, MOST_WORK = 5000, 2e9
 MOST_FRAMES = 1000
-LEAST_REACH = 2.0
+LEAST_REACH = 3.0
+# An earlier path may widen the map to so many times what the tamest path needs.
+MOST_WIDENING = 3
 
 
 class Descent:
@@ -75,8 +77,11 @@ class Descent:
 
 
 def framing(paths: Sequence[Array]) -> Spans:
-    """Round spans about 0 that hold these paths, but only the start of one that flies off."""
-    points = np.hstack([path[:, :4] if _flies_off(path) else path for path in paths])
+    """Round spans about 0 that hold the last path, and as much of the others as is sensible."""
+    *earlier, last = kept = [path[:, :4] if _flies_off(path) else path for path in paths]
+    tamest = min((np.abs(path).max() for path in kept if path.shape[1] > 1), default=0)
+    limit = MOST_WIDENING * max(tamest, LEAST_REACH)
+    points = np.hstack([last, *(path.clip(-limit, limit) for path in earlier)])
     across, up = (about_zero(values * 1.1, LEAST_REACH) for values in points)
     return across, up
 

@@ -111,7 +111,8 @@ def surface(
             progress(start / side**2)
             piece = points[:, start : start + count]
             for place, along in zip(pair, piece, strict=True):
-                stack[place.array][(slice(len(along)), *network.index(place))] = along
+                entry = np.ravel_multi_index(network.index(place), program.shapes[place.array])
+                stack.flat[: len(along), stack.spans[place.array].start + entry] = along
             each = objective.value(forward.value(objective.slot), targets)
             each = each if importance is None else each * importance
             losses[start : start + count] = each.mean((1, 2), np.float64)[: piece.shape[1]]

@@ -90,7 +90,8 @@ class Sheet:
     @cached_property
     def dropout(self) -> dict[Neuron, tuple[Any, Any]]:
         """For the units under dropout: the output, and what that is multiplied by."""
-        ids, found = {layer.slot: id for id, layer in self.layers.items()}, {}
+        ids = {layer.slot: id for id, layer in self.layers.items()}
+        found: dict[Neuron, tuple[Any, Any]] = {}
         for op, arrays in self.working.space.kept.items():
             if isinstance(op, Drop):
                 pairs = zip(arrays[0][:, 0], arrays[1][:, 0], strict=True)

@@ -99,13 +99,14 @@ def _latex_text(text: str) -> str:
 
 def _latex_character(char: str) -> str:
     """What pdfLaTeX has no glyph for is written as its code point, so that it always compiles."""
-    letter, *marks = unicodedata.normalize("NFD", char)
+    parts = unicodedata.normalize("NFD", char)
+    letter, accent = parts[0], parts[1:]
     if char in SPECIAL:
         return SPECIAL[char]
     if char in SIGNS:
         return f"${{}}{SIGNS[char]}$"
     if char.isascii() and char.isprintable():
         return char
-    if letter.isascii() and letter.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
-        return f"\\{ACCENTS[marks[0]]}{{{letter}}}"
+    if letter.isascii() and letter.isalpha() and accent in ACCENTS:
+        return f"\\{ACCENTS[accent]}{{{letter}}}"
     return f"{{[}}U+{ord(char):04X}{{]}}"

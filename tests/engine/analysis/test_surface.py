@@ -70,6 +70,7 @@ def test_a_good_a_too_high_and_a_decaying_rate():
     assert_allclose(path(*bowl(learning_rate=1.5, schedule=Decaying(1)), 3)[0], [0, 6, 0, 2])
     runaway = path(*bowl(learning_rate=1.5), 2000)
     assert runaway.shape[1] > 500 and framing([runaway]) == ((-20, 20), (-10, 10))
+    assert framing([runaway, path(*bowl(learning_rate=0.25), 3)]) == ((-10, 10), (-10, 10))
 
 
 @pytest.mark.parametrize("batch", [1, 10, 0])
