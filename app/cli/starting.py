@@ -116,26 +116,24 @@ def _prepared(reading: Reading, recipe: Recipe, arguments: Namespace) -> Dataset
 def _designed(project: Project, arguments: Namespace) -> Project:
     project = with_network(project, _with_hidden_layers(project, arguments))
     rule, drawn_anew = _rule(arguments), arguments.project is None or arguments.hidden is not None
-    if rule and drawn_anew and not isinstance(project.settings.optimiser, Rule):
-        project = _for_rule(project, rule, arguments)
-    return _with_output(with_chosen_settings(project, arguments), arguments)
+    new_to_rules = not isinstance(project.settings.optimiser, Rule)
+    if rule and drawn_anew and new_to_rules and not project.network.hidden:
+        taught = taught_from_zeros(project, rule)
+        project = with_data(taught, project.data) if arguments.scaling else taught
+    project = _with_output(with_chosen_settings(project, arguments), arguments)
+    if rule and isinstance(project.network.output.activation, Step):
+        _note_limits(project, rule)
+    return project
 
 
-def _for_rule(project: Project, rule: Rule, arguments: Namespace) -> Project:
-    if project.network.hidden:
-        return project
-    taught = taught_from_zeros(project, rule)
-    several = project.readout.classifies and project.network.output.size > len(
-        project.readout.targets
-    )
-    if several and isinstance(arguments.activation or Step(), Step):
+def _note_limits(project: Project, rule: Rule) -> None:
+    if project.network.output.size > len(project.readout.targets):
         note(
             "Each class has a threshold unit, and more than one may fire, or none. "
             "--activation softmax weighs the classes against each other, and often scores better."
         )
     if isinstance(rule, Hebb):
-        note("Hebb's rule works with outputs of −1 and +1, and with inputs on both sides of 0.")
-    return with_data(taught, project.data) if arguments.scaling else taught
+        note("Hebb's rule needs outputs of −1 and +1, and inputs on both sides of 0.")
 
 
 def _with_output(project: Project, arguments: Namespace) -> Project:

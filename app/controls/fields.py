@@ -183,7 +183,9 @@ def editor_for(setting: Setting, choose: Choose) -> Any:
             kinds = [each.cls for each in types if isinstance(each, inspect.StructType)]
             made = KindChoice(kinds, choose)
         case inspect.LiteralType(values):
-            made = Choice([(SYMBOLS.get(value, str(value)), value, "") for value in values], choose)
+            made = Choice(
+                [(SYMBOLS.get(str(value), str(value)), value, "") for value in values], choose
+            )
         case inspect.BoolType():
             made = Switch(choose)
         case inspect.IntType():

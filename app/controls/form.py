@@ -42,9 +42,14 @@ class Form(QWidget):
     def editor(self, *path: str) -> Any:
         return self._editors[path]
 
-    def show_value(self, value: Value, names: Sequence[str] = ()) -> None:
-        """`names` takes the place of those given before."""
-        self._value, self._names = value, names or self._names
+    def show_only(self, names: Sequence[str], value: Value) -> None:
+        self._names = names
+        self.show_value(value)
+        # At once, or whatever is shown in the room that this frees would widen the window.
+        self.updateGeometry()
+
+    def show_value(self, value: Value) -> None:
+        self._value = value
         fields = list(self._fields(value))
         # Editors that stay are kept, so that the one in use does not lose the focus.
         for path in self._editors.keys() - {path for path, _, _ in fields}:

@@ -14,10 +14,11 @@ from ..controls.form import Form
 from ..controls.widgets import STRETCH, column, label, row
 from ..document import Change, Document, Notice
 
-STEPS = ("optimiser", "learning_rate", "schedule", "batch_size", "shuffle")
+# The left column. All other settings stand on the right.
+STEPS = ("optimiser", "learning_rate", "schedule", "batch_size", "shuffle", "loss", "penalty")
 # For a rule that was made for another output than the network has: why, and the remedy's name.
 OFFERS: dict[type, tuple[str, str]] = {
-    Perceptron: ("A perceptron is a threshold unit, and this output is none.", "Use a step"),
+    Perceptron: ("The perceptron rule was made for a threshold unit as the output.", "Use a step"),
     Hebb: ("Hebb's rule can weaken a wire only if “no” counts as −1.", "Use a step with −1/+1"),
 }
 
@@ -31,7 +32,7 @@ def choose_settings(document: Document, title: str, **changes: Any) -> None:
         return
     if after.blocker and after.blocker.remedy:
         document.refuse_training()
-    elif kind in OFFERS and after.readout.classifies:
+    elif kind in OFFERS and after.readout.classifies and not after.readout.unit_per_class:
         text, remedy = OFFERS[kind]
         try:
             suited = with_threshold_output(after)

@@ -37,7 +37,6 @@ class EquationSheet(QWidget):
         self.table = TableView("Coefficients")
         self.table.verticalHeader().setDefaultSectionSize(21)
         self.table.verticalHeader().setMaximumWidth(150)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         layout = column(spacing=3)
         for widget, share in ((scroll, 2), (self.table, 5), (self.note, 0)):
             layout.addWidget(widget, share)
@@ -62,6 +61,7 @@ class EquationSheet(QWidget):
         if titles != self._titles:
             self._titles = titles
             self.table.show_cells(Cells(*titles, self._cell))
+            self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.viewport().update()
         self.note.setText(note)
         return own.title

@@ -71,7 +71,7 @@ class LayerPage(Page):
         rare = [name for name in declared if name not in ("activation", *SWITCHES)]
         self.more.setVisible(bool(rare))
         if rare:
-            self.rare_form.show_value(layer, rare)
+            self.rare_form.show_only(rare, layer)
         for widget in (self.form, *self.switches.values()):
             widget.setVisible(isinstance(layer, Dense))
         if not isinstance(layer, Dense):

@@ -3,7 +3,6 @@
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QSizePolicy
 
 from ...engine.analysis.links import BIAS_TERMS
 from ...engine.layers.dense import Dense
@@ -35,9 +34,10 @@ class NeuronPage(Page):
         self._of_dense = holding(line)
         scaling = button("Scaling…", "Shows how inputs are scaled.", self._show_scaling)
         self._of_input = holding(row(STRETCH, scaling))
-        self.arrange(captioned("Name", self.name), self._of_dense, self._of_input)
+        whole = row(captioned("Name", self.name))
         for rest in (self._of_dense, self._of_input):
-            rest.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+            whole.addWidget(rest, 1)
+        self.arrange(whole)
 
     def present(self) -> str:
         project, neuron = self.document.project, self.document.selection.neuron

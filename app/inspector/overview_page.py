@@ -49,7 +49,7 @@ class OverviewPage(Page):
         rule, loss = settings.optimiser, settings.loss
         if isinstance(rule, Rule):
             adaline = isinstance(rule, Delta) and isinstance(output, Step)
-            self.formula.setText(ADALINE if adaline else rule.formula)
+            self.formula.setText(f"{rule.title}: {ADALINE if adaline else rule.formula}")
         else:
             self.formula.setText(f"Loss = {loss_in_words(output, loss)}")
         self.error_form.setVisible(isinstance(loss, SquaredError) and not isinstance(rule, Rule))

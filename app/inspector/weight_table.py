@@ -13,6 +13,8 @@ from ..document import Change, Document
 from ..text import typed_number
 from .weight_editor import set_written, written_at
 
+NARROWEST_COLUMN = 84
+
 
 class WeightTable(QDialog):
     """All that enters a layer, or with `only`, one link."""
@@ -27,11 +29,17 @@ class WeightTable(QDialog):
         self.view = TableView("Weights")
         self._about, self.message = label(wrap=True), label(look="warning", wrap=True)
         self.setLayout(column(self._about, self.view, self.message, margin=12))
-        self.resize(680, 420)
+        self.view.horizontalHeader().setMinimumSectionSize(NARROWEST_COLUMN)
         QShortcut(QKeySequence.StandardKey.Undo, self, document.undo_stack.undo)
         QShortcut(QKeySequence.StandardKey.Redo, self, document.undo_stack.redo)
         document.changed.connect(self._follow)
         self._follow(Change.PROJECT)
+        # No larger than it must be, so that the boundary can be watched beside it.
+        width = (
+            self.view.horizontalHeader().length() + self.view.verticalHeader().sizeHint().width()
+        )
+        height = self.view.verticalHeader().length()
+        self.resize(min(max(width + 44, 320), 680), min(height + 130, 420))
 
     def _follow(self, change: Change) -> None:
         if Change.PROJECT in change:

@@ -96,7 +96,7 @@ class Transport(QFrame):
         settings = self._document.project.settings
         if Change.PROJECT in change:
             by_rule, size = isinstance(settings.optimiser, Rule), settings.batch_size
-            self.form.show_value(settings, FOR_RULES if by_rule else FOR_GRADIENTS)
+            self.form.show_only(FOR_RULES if by_rule else FOR_GRADIENTS, settings)
             self._for_rules.setVisible(by_rule)
             self.updating.offer(UPDATES + [(f"by {size:,} rows", size, "")] * (size > 1))
             self.updating.show_value(size)

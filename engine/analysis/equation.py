@@ -106,7 +106,7 @@ class LeastSquares:
             table = data.table.take(rows[start : start + ROWS_A_PIECE])
             targets = readout.coded(readout.truth(table))
             piece = np.hstack([data.preparation.inputs(table)[:, self._used], targets.T])
-            triangle = np.linalg.qr(np.vstack([triangle, piece]), mode="r")
+            triangle = np.asarray(np.linalg.qr(np.vstack([triangle, piece]), mode="r"))
         self._inputs, self._targets = triangle[:, :-1], triangle[:, -1]
         sizes = np.linalg.norm(self._inputs, axis=0)
         sizes[sizes == 0] = 1

@@ -12,7 +12,7 @@ from ..kinds import changed
 from ..network.edits import configure
 from ..network.neurons import untyped
 from ..network.weights import Glorot, Uniform, Zero
-from ..ops.activations import Step
+from ..ops.activations import Softmax, Step
 from ..training.losses import SquaredError
 from ..training.optimisers import Sgd
 from ..training.penalties import NoPenalty
@@ -95,7 +95,9 @@ def taught_from_zeros(project: Project, rule: Rule) -> Project:
     project = with_settings(project, shuffle=not is_truth_table(data.table, data.recipe))
     if isinstance(rule, Hebb):
         project = with_settings(project, epochs=1, patience=0)
-    return from_zeros(with_threshold_output(project))
+    # Threshold units can all fire at once, or none. Softmax always says which class leads.
+    several = isinstance(project.network.output.activation, Softmax)
+    return from_zeros(project if several else with_threshold_output(project))
 
 
 def recipe_for_rule(recipe: Recipe, table: Table, rule: Rule) -> Recipe:

@@ -138,10 +138,11 @@ def test_a_rule_brings_its_companions_and_a_gradient_optimiser_takes_them_away(u
     user.choose(bar.form.editor("schedule"), "Decaying")
     found = document.project.settings
     assert (found.batch_size, found.shuffle, found.schedule) == (0, False, Decaying())
-    assert user.window.minimumSizeHint().width() <= 1280
     user.choose(bar.form.editor("optimiser"), "Adam")
     found = document.project.settings
     assert (found.batch_size, found.shuffle, found.loss) == (10, True, CrossEntropy())
+    QApplication.processEvents()
+    assert user.window.width() == 1280
 
 
 def test_the_longest_settings_fit_a_small_screen(user):

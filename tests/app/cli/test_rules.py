@@ -83,3 +83,9 @@ def test_what_cannot_learn_is_refused_with_the_reason(refused, gate):
 def test_with_gradients_the_output_keeps_the_activation_that_suits_its_loss(cli, data, output):
     cli(f"train --data {data} --hidden none --activation relu --epochs 1 --no-assess --out m.nloom")
     assert load("m.nloom").project.network.output.activation == output()
+
+
+@pytest.mark.parametrize(("rule", "least"), [("perceptron", 0.9), ("delta", 0.8), ("hebb", 0.75)])
+def test_unless_steps_are_asked_for_several_classes_keep_softmax(cli, rule, least):
+    report = cli(f"train --data iris.arff --optimizer {rule} --epochs 20 --no-assess --json").json
+    assert report["train"]["accuracy"] > least
