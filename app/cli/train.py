@@ -1,7 +1,7 @@
 """neuroloom train"""
 
 import time
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from ...engine.analysis.evaluation import Assessment, assess
@@ -11,22 +11,27 @@ from ...engine.project.edits import with_settings
 from ...engine.project.model import Model
 from ...engine.training.rules import Rule
 from ..text import metric, metric_title
-from . import scores
+from . import scores, train_options
+from .options import number
 from .output import note, print_json, print_table, progress_bar
 from .saving import check_out, keeps_rows
 from .starting import starting_model
-from .train_options import add_arguments
-
-__all__ = ["add_arguments", "run"]
 
 # For a project that sets no limit, because in the window a person stops it.
 USUAL_EPOCHS = 200
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    train_options.add_arguments(parser)
+    parser.add_argument("--minutes", type=number, help="stop training after so long")
 
 
 def run(arguments: Namespace) -> None:
     if arguments.out:
         check_out(arguments.out, arguments.data)
     start = starting_model(arguments)
+    if arguments.minutes is not None:
+        start = Model(with_settings(start.project, minutes=arguments.minutes), start.run)
     project = start.project
     with_rows = bool(arguments.out) and keeps_rows(project.data.table, arguments)
     if project.obstacle:
@@ -47,7 +52,9 @@ def run(arguments: Namespace) -> None:
 
 
 def _trained(start: Model) -> tuple[Model, float]:
-    limited = with_settings(start.project, epochs=start.project.settings.epochs or USUAL_EPOCHS)
+    settings, limited = start.project.settings, start.project
+    if not (settings.epochs or settings.minutes):
+        limited = with_settings(limited, epochs=USUAL_EPOCHS)
     with progress_bar("Training") as progress:
         began = time.perf_counter()
         run = Model(limited, start.run).trained(progress).run

@@ -10,7 +10,9 @@ from ...engine.data.formula import Formula
 from ...engine.data.recipe import Recipe, Scaling, TaskName
 from ...engine.data.table import Table
 from ...engine.kinds import changed, kind_named, kinds
+from ...engine.network.edits import configure
 from ...engine.ops.activations import Activation
+from ...engine.project.edits import with_network
 from ...engine.project.learning import with_choices
 from ...engine.project.project import Project
 from ...engine.training.losses import Loss
@@ -68,6 +70,10 @@ def _add_learning(add: Callable[..., object]) -> None:
     add("--batch-size", type=whole_number, metavar="N", help="rows for each step; 0 takes all")
     add("--epochs", type=_epochs, metavar="N", help="the most passes over the rows")
     add("--patience", type=whole_number, metavar="N", help="0 turns early stopping off")
+    add("--goal", type=number, metavar="LOSS", help="stop at so low a training loss")
+    add("--clip", type=number, metavar="LENGTH", help="shorten longer gradients to this")
+    add("--dropout", type=number, metavar="SHARE", help="of the units of each hidden layer")
+    add("--batch-norm", action=BooleanOptionalAction, help="in each hidden layer")
     add("--l1", type=number, metavar="STRENGTH", help="a penalty on the sum of |weights|")
     add("--l2", type=number, metavar="STRENGTH", help="a penalty on the sum of squared weights")
     add("--seed", type=whole_number, metavar="N", help="fixes weights, order and a new split")
@@ -144,7 +150,7 @@ def _split(table: Table, arguments: Namespace) -> dict[str, str | None]:
 
 
 def with_chosen_settings(project: Project, arguments: Namespace) -> Project:
-    plain = "learning_rate", "batch_size", "seed", "epochs", "patience", "shuffle"
+    plain = "learning_rate", "batch_size", "seed", "epochs", "patience", "shuffle", "goal", "clip"
     changes = _given(**{name: getattr(arguments, name) for name in plain})
     if arguments.l1 is not None or arguments.l2 is not None:
         changes["penalty"] = _penalty(arguments.l1 or 0.0, arguments.l2 or 0.0)
@@ -153,7 +159,17 @@ def with_chosen_settings(project: Project, arguments: Namespace) -> Project:
         if kind := getattr(arguments, name):
             own = getattr(project.settings, name)
             changes[name] = own if type(own) is type(kind) else kind
-    return with_choices(project, **changes)
+    return with_choices(_regularised(project, arguments), **changes)
+
+
+def _regularised(project: Project, arguments: Namespace) -> Project:
+    network = project.network
+    changes = _given(dropout=arguments.dropout, normalised=arguments.batch_norm)
+    if any(changes.values()) and not network.hidden:
+        raise Refusal("--dropout and --batch-norm need a hidden layer.")
+    for layer in network.hidden if changes else ():
+        network = configure(network, layer.id, **changes)
+    return with_network(project, network)
 
 
 def _penalty(l1: float, l2: float) -> Penalty:

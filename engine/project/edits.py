@@ -21,6 +21,8 @@ from ..training.losses import CrossEntropy, Loss, SquaredError
 from ..training.run import Run
 from .project import Project
 
+USUAL_PATIENCE = 50
+
 
 def with_network(project: Project, network: Network) -> Project:
     return _ends_fitted(replace(project, network=network))
@@ -51,7 +53,14 @@ def with_data(project: Project, data: Dataset) -> Project:
     if activation != old_activation:
         network = graph.configure(network, network.output.id, activation=activation)
     settings = project.settings if loss == old_loss else changed(project.settings, loss=loss)
+    if _for_a_class(project.data) and not _for_a_class(data) and not settings.patience:
+        settings = changed(settings, patience=USUAL_PATIENCE)
     return _ends_fitted(Project(network, settings, data))
+
+
+def _for_a_class(data: Dataset) -> bool:
+    """A demonstration may overfit on purpose. A user's own table should not, unless asked to."""
+    return data.origin.generation is not None or data.origin.handmade
 
 
 def usual_output(data: Dataset) -> tuple[Activation, Loss]:

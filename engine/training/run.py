@@ -48,8 +48,8 @@ class Run:
 
     def ended(self, ending: Ending) -> "Run":
         """With the best weights, if those are being kept."""
-        if not self.best:
-            return replace(self, ending=ending)
+        if not self.best or ending == "converged":  # A rule has then done all that it is for.
+            return replace(self, best=None, ending=ending)
         weights = {**self.weights, **self.best.weights}
         return replace(self, weights=weights, row=0, moments=None, steps=0, ending=ending)
 
