@@ -11,7 +11,6 @@ from ..jobs import Job
 from ..runner import Runner
 
 Work = Callable[[Progress], Any]
-LONGEST_REST = 20_000
 
 
 class Errand(QObject):
@@ -35,7 +34,7 @@ class Errand(QObject):
         super().__init__(parent)
         self._runner, self._prepare, self._rest, self._share = runner, prepare, rest, share
         self._job: Job[tuple[Any, float]] | None = None
-        self._wanted = False
+        self._wanted, self._seconds = False, 0.0
         self._watch, self._resting = QTimer(self, interval=15), QTimer(self, singleShot=True)
         self._watch.timeout.connect(self._collect)
         self._resting.timeout.connect(self._start)
@@ -87,6 +86,8 @@ class Errand(QObject):
             self._runner.failed.emit(error)
         else:
             answer, seconds = job.future.result()
-            rest = min(max(self._rest, round(1000 * seconds / self._share)), LONGEST_REST)
+            # One long job, such as a trial whose outcome is kept, earns no long rest.
+            usual, self._seconds = min(seconds, self._seconds), seconds
+            rest = max(self._rest, round(1000 * usual / self._share))
             self._resting.start(rest if self._runner.playing else 0)
             self.done.emit(answer)

@@ -56,7 +56,7 @@ class _Names:
     names: tuple[str, ...]
 
     def __call__(self, place: float) -> str:
-        name = self.names[round(place) - 1].removeprefix("Hidden ")
+        name = self.names[round(place) - 1].removeprefix("Hidden ").replace("Output", "out")
         return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
 
 

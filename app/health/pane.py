@@ -20,7 +20,7 @@ class HealthView(QSplitter):
         self.findings, self.inside = Cards(document, self.checkups), InsideView(document, runner)
         self.addWidget(card(self.findings))
         self.addWidget(card(self.inside))
-        self.setSizes([1500, 1700])
+        self.setSizes([1350, 1850])
 
     def applies(self) -> bool:
         return learns_by_gradient(self._document.project)

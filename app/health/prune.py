@@ -24,7 +24,7 @@ PARTS = {Part.TRAIN: "Training", Part.VALIDATION: "Validation"}
 
 class Preview(NamedTuple):
     forecast: Forecast
-    count: int
+    going: int
     cuts: Cuts
     scores: dict[Part, float]
 
@@ -45,7 +45,8 @@ class PruneDialog(QDialog):
         self.setWindowTitle("Prune the weakest wires")
         self._document, self._runner = document, runner
         self.preview: Preview | None = None
-        self.slider = QSlider(Qt.Orientation.Horizontal, maximum=99, value=FIRST_PERCENT)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setValue(FIRST_PERCENT)
         explain(self.slider, "Share of wires", "The share of wires to remove, weakest first.")
         self.amount, self.note = label(look="strong"), label(look="quiet", wrap=True)
         self.zeros = button("Only the zeros", "Removes what L1 has set to 0.", self._only_zeros)
@@ -102,7 +103,7 @@ class PruneDialog(QDialog):
         self.errand.ask()
 
     def _present(self, preview: Preview) -> None:
-        self.preview, forecast, count = preview, preview.forecast, preview.count
+        self.preview, forecast, count = preview, preview.forecast, preview.going
         ranking, name = forecast.ranking, forecast.model.project.readout.score_name
         share = count / max(ranking.wires, 1)
         self.amount.setText(f"Remove {count:,} of {counted(ranking.wires, 'wire')} ({share:.0%})")

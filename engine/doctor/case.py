@@ -93,9 +93,9 @@ class Case:
     def by_rate(self, progress: Progress) -> dict[float, float]:
         """The training loss after `rate_steps`, at the project's own rate and at others."""
         if self._by_rate is None:
-            rates = self._rates if self.rate_steps else []
-            found = rates and trial(self.project, self.task, rates, self.rate_steps, progress)
-            self._by_rate = {rate: each.train for rate, each in zip(rates, found, strict=True)}
+            rates, steps = self._rates, self.rate_steps
+            found = trial(self.project, self.task, rates, steps, progress) if steps else []
+            self._by_rate = {rate: each.train for rate, each in zip(rates, found, strict=False)}
         return self._by_rate
 
 

@@ -105,7 +105,7 @@ def saturation(visit: Visit) -> Finding | None:
         Remedy("Add batch norm", normalised),
     )
     cure = next(filter(visit.helps, cures), None)
-    return cure and _saturation(visit, "The weights have grown too large.", cure)
+    return _saturation(visit, "The weights have grown too large.", cure) if cure else None
 
 
 def _saturation(visit: Visit, cause: str, remedy: Remedy) -> Finding | None:
