@@ -25,7 +25,7 @@ class TableEdits:
                     raise Refusal("An input needs a value. To remove the row, press Delete.")
                 return cells.with_cell(data, row, name, math.nan)
             read = {"number": typed_number, "date": typed_date}.get(column.type, str)
-            return cells.with_cell(data, row, name, read(words))  # type: ignore[operator]
+            return cells.with_cell(data, row, name, read(words))
 
         return self._edit("Edit a cell", typed)
 

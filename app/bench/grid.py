@@ -2,16 +2,18 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QItemSelection, QModelIndex, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QInputDialog, QMenu
 
+from ...engine.analysis.rows import Answers, Listing
 from ..controls.tables import TableView
 from ..text import caption
+from ..theme import Theme
 from .edits import TableEdits
-from .sheet import NEXT, PROOF, Sheet
+from .sheet import NEXT, PROOF, Field, Sheet
 
-ROW_HEIGHT, PADDING, WIDEST = 21, 13, 110
+ROW_HEIGHT, PADDING, NARROWEST, WIDEST = 21, 11, 20, 110
 OWN_KEYS = (
     Qt.Key.Key_Delete,
     Qt.Key.Key_Return,
@@ -27,18 +29,22 @@ class Grid(TableView):
     def __init__(self, edits: TableEdits) -> None:
         super().__init__("Rows of the table")
         self._edits = edits
+        self.setAccessibleDescription(
+            "Select a row to send it through the network; Escape ends that."
+        )
         self.sheet: Sheet | None = None
+        self._needs: list[int] = []
         self.setFrameShape(self.Shape.NoFrame)
         self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
         self.setEditTriggers(self.EditTrigger.EditKeyPressed | self.EditTrigger.AnyKeyPressed)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.setCornerButtonEnabled(False)
-        self.setStyleSheet("QHeaderView::section { padding: 2px 3px; } QLineEdit { padding: 0; }")
+        self.setStyleSheet("QHeaderView::section { padding: 2px 1px; } QLineEdit { padding: 0; }")
         across, down = self.horizontalHeader(), self.verticalHeader()
         down.setMinimumSectionSize(ROW_HEIGHT)
         down.setDefaultSectionSize(ROW_HEIGHT)
         down.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        across.setMinimumSectionSize(20)
+        across.setMinimumSectionSize(NARROWEST)
         across.setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         across.setTextElideMode(Qt.TextElideMode.ElideRight)
         across.sectionClicked.connect(self._offer_column)
@@ -46,36 +52,50 @@ class Grid(TableView):
         self.doubleClicked.connect(self._open)
 
     @property
+    def positions(self) -> list[int]:
+        """Of the listed rows that are selected."""
+        return sorted({index.row() for index in self.selectedIndexes()})
+
+    @property
     def rows(self) -> list[int]:
-        """The table's rows that are selected."""
-        chosen = self.selectionModel().selectedRows() if self.sheet else []
-        return [int(self.sheet.listing.rows[index.row()]) for index in chosen if self.sheet]
+        """The same, as rows of the table."""
+        return list(self.sheet.listing.rows[self.positions].tolist()) if self.sheet else []
 
-    def show_sheet(self, sheet: Sheet) -> None:
-        old = self.selectionModel()
-        self.setModel(sheet)
-        self.sheet = self.cells = sheet
-        if old:
-            old.deleteLater()
-        self.selectionModel().selectionChanged.connect(self.chosen)
-        widest = f"{NEXT}{PROOF} {sheet.listing.project.data.table.rows}"
-        self.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 8)
+    def show_rows(self, listing: Listing, answers: Answers, theme: Theme, anew: bool) -> Sheet:
+        if self.sheet:
+            self.sheet.take(listing, answers, anew)
+        else:
+            self.sheet = self.cells = Sheet(listing, answers, self._edits, theme)
+            self.sheet.setParent(self)
+            self.setModel(self.sheet)
+        widest = f"{NEXT}{PROOF} {listing.project.data.table.rows}"
+        self.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 6)
         self.fit_columns()
+        return self.sheet
 
-    def fit_columns(self) -> None:
-        """Each gets what it needs, and what is left goes to the narrowest."""
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        self.chosen.emit()
+
+    def fit_columns(self, anew: bool = True) -> None:
+        """Each gets what it needs, and what is left goes to the narrowest.
+
+        Unless `anew`, a column only ever grows, so that changing numbers do not shake the table.
+        """
         if not (sheet := self.sheet):
             return
-        width, rows = self.fontMetrics().horizontalAdvance, range(min(sheet.rowCount(), 64))
-        needs = [
-            min(max(map(width, (f.title, *map(f.text, rows)))) + PADDING, WIDEST)
-            for f in sheet.fields
-        ]
-        wants = [
-            max(n, width(f.widest) + PADDING) for n, f in zip(needs, sheet.fields, strict=True)
-        ]
-        room = self.viewport().width()
-        widths = wants if sum(wants) <= room or sum(needs) > room else needs
+        width, top = self.fontMetrics().horizontalAdvance, 0 if anew else max(self.rowAt(0), 0)
+        rows = range(top, min(sheet.rowCount(), top + (64 if anew else 16)))
+
+        def need(field: Field) -> int:
+            return min(max(map(width, (field.title, *map(field.text, rows)))) + PADDING, WIDEST)
+
+        if anew or len(self._needs) != len(sheet.fields):
+            self._needs = list(map(need, sheet.fields))
+        else:
+            pairs = zip(self._needs, sheet.fields, strict=True)
+            self._needs = [old if f.column else max(old, need(f)) for old, f in pairs]
+        widths, room = [max(each, NARROWEST) for each in self._needs], self.viewport().width()
         for _ in range(room - sum(widths)):
             widths[widths.index(min(widths))] += 1
         for column, each in enumerate(widths):
@@ -83,7 +103,7 @@ class Grid(TableView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit_columns()
+        self.fit_columns(anew=False)
 
     def event(self, event: QEvent) -> bool:
         # Here these keys are about cells, and not about the network.

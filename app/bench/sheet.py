@@ -13,7 +13,7 @@ from ...engine.analysis.plane import classes_of
 from ...engine.analysis.rows import Answers, Listing
 from ...engine.basics import Array
 from ...engine.data.splits import Part
-from ..controls.tables import Cells, Index
+from ..controls.tables import ROOT, Cells, Index
 from ..text import number, tip
 from ..theme import Theme
 from .edits import TableEdits
@@ -33,28 +33,32 @@ class Field:
     text: Callable[[int], str]
     column: str = ""  # The table's column, if it is one.
     target: int | None = None
-    widest: str = ""  # Room is kept for this, so that changing numbers move nothing.
 
 
 class Sheet(Cells):
-    """It is kept through edits that leave its shape alone, and with it the place of the cursor."""
-
     def __init__(self, listing: Listing, answers: Answers, edits: TableEdits, theme: Theme) -> None:
         self.listing, self.answers, self.theme, self._edits = listing, answers, theme, edits
         self.next: int | None = None
         self.proof: Mapping[int, Fraction] = {}
         self.fields = list(self._fields())
-        titles = [field.title for field in self.fields]
-        super().__init__(titles, range(len(listing.rows)), lambda r, c: self.fields[c].text(r))
+        super().__init__((), (), lambda row, column: self.fields[column].text(row))
 
-    def take(self, listing: Listing, answers: Answers) -> bool:
-        """False if they need another shape."""
-        old = [field.title for field in self.fields], len(self.listing.rows)
+    def take(self, listing: Listing, answers: Answers, anew: bool) -> None:
+        """Unless `anew`, the cursor and the selection stay through edits that keep the shape."""
+        old = self.rowCount(), self.columnCount()
         self.listing, self.answers = listing, answers
-        fields = list(self._fields())
-        if same := old == ([field.title for field in fields], len(listing.rows)):
-            self.fields = fields
-        return same
+        self.fields = list(self._fields())
+        if anew or old != (self.rowCount(), self.columnCount()):
+            self.beginResetModel()
+            self.endResetModel()
+        else:
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(self.fields) - 1)
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return len(self.listing.rows)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self.fields)
 
     def editable(self, field: Field) -> bool:
         data = self.listing.project.data
@@ -165,7 +169,7 @@ class Sheet(Cells):
     def _working(self) -> Iterator[Field]:
         for name in self.answers.hidden:
             yield self._numbers(name, "A hidden unit's output.", partial(_hidden, name))
-        if self.answers.sums is not None:
+        if self.answers.sums is not None and self.listing.project.readout.classifies:
             thresholds = self.listing.project.network.notation == "thresholds"
             yield self._numbers("sum", THRESHOLD_HELP if thresholds else SUM_HELP, lambda a: a.sums)
 
@@ -189,25 +193,23 @@ class Sheet(Cells):
             )
         elif units.stop - units.start == 1:
             help = f"From {number((1 + readout.no) / 2)} on, it stands for “{classes[1]}”."
-            yield self._numbers(title, help, lambda a: _at(a.outputs, units.start), 4)
+            yield self._numbers(title, help, lambda a: _at(a.outputs, units.start))
         else:
 
             def winner(row: int) -> str:
                 found = _at(self.answers.answers, index)
                 return "" if found is None else classes[int(found[row])]
 
-            yield Field(
-                title, "The class with the highest output.", winner, widest=max(classes, key=len)
-            )
+            yield Field(title, "The class with the highest output.", winner)
 
     def _numbers(
-        self, title: str, help: str, read: Callable[[Answers], Array | None], digits: int = 3
+        self, title: str, help: str, read: Callable[[Answers], Array | None], digits: int = 4
     ) -> Field:
         def text(row: int) -> str:
             values = read(self.answers)
-            return "" if values is None else number(float(values[row]), digits)
+            return "" if values is None else number(round(float(values[row]), 4), digits)
 
-        return Field(title, help, text, widest="−0." + "0" * digits)
+        return Field(title, help, text)
 
     def _mark(self, row: int) -> str:
         return "" if not self.listing.judged[row] else WRONG if self._wrong(row) else RIGHT

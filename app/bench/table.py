@@ -43,6 +43,7 @@ class TableView(View):
         document, project, sheet = self.document, self.document.project, self.grid.sheet
         if sheet and sheet.listing.project is project:
             sheet.answers = sheet.listing.answers(document.run.weights)
+            self.grid.fit_columns(anew=False)
         else:
             sheet = self._list_anew(Change.OPENED in change)
         sheet.theme = document.theme
@@ -58,13 +59,9 @@ class TableView(View):
         self._withdraw_row()
 
     def _list_anew(self, opened: bool) -> Sheet:
-        document, sheet, grid = self.document, self.grid.sheet, self.grid
-        listing = Listing(document.project)
+        document, listing = self.document, Listing(self.document.project)
         answers = listing.answers(document.run.weights)
-        if sheet and not opened and sheet.take(listing, answers):
-            grid.fit_columns()
-        else:
-            grid.show_sheet(sheet := Sheet(listing, answers, self.edits, document.theme))
+        sheet = self.grid.show_rows(listing, answers, document.theme, opened)
         self.tools.refresh(document.project)
         self._judge()
         self._send_row()
@@ -87,10 +84,9 @@ class TableView(View):
         self.grid.verticalHeader().viewport().update()
 
     def _send_row(self) -> None:
-        sheet, chosen = self.grid.sheet, self.grid.selectionModel()
-        rows = chosen.selectedRows() if sheet else []
+        sheet, rows = self.grid.sheet, self.grid.positions
         if sheet and len(rows) == 1 and sheet.listing.project.data is self.document.project.data:
-            self._sent = sheet.listing.cells(rows[0].row())
+            self._sent = sheet.listing.cells(rows[0])
             self.document.show_example(self._sent)
         else:
             self._withdraw_row()

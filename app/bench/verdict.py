@@ -37,10 +37,12 @@ class VerdictLine(QWidget):
         self.headline.setToolTip(tip(EXACT))
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.use = button(
-            "Use such weights", "Puts separating weights into a lone neuron.", self.use_weights
+            "Use separating weights",
+            "Puts separating weights into a lone neuron.",
+            self.use_weights,
         )
         self.show_proof = button(
-            "Find rows", "Goes to the next row of the proof.", self.proof_wanted.emit
+            f"Next {PROOF}", "Goes to the next row of the proof.", self.proof_wanted.emit
         )
         for each in (self.use, self.show_proof):
             each.setObjectName("link")
@@ -118,6 +120,9 @@ class VerdictLine(QWidget):
         self.verdict = found
         self.headline.setText(headline)
         self.reason.setText(reason)
+        self.use.setText(
+            "Use weights" if found and len(found.cuts) > 1 else "Use separating weights"
+        )
         self.use.setVisible(bool(found and found.separable))
         self.show_proof.setVisible(bool(found and found.proof and found.data.table.rows > 8))
         self.changed.emit()

@@ -125,7 +125,7 @@ class BoundaryView(View):
     def _draw_hidden(self, maps: Maps) -> None:
         plane, theme = maps.plane, self.document.theme
         across, up = map(Scale, plane.titles, plane.spans)
-        tags = row_tags(self.document.project.data, plane.points, plane.spans)
+        tags = row_tags(self.document.project.data, plane.points, plane.spans, plane.answers)
         named = Tags(plane.points[:, list(tags)], list(tags.values()), theme)
         self.title.setText(HIDDEN)
         self.chart.frame(
@@ -136,7 +136,8 @@ class BoundaryView(View):
 
     def _draw_solid(self, solid: Solid) -> None:
         theme, hidden, box = self.document.theme, self._space == "hidden", solid.box
-        tags = row_tags(self.document.project.data, box.points, box.spans) if hidden else {}
+        data = self.document.project.data
+        tags = row_tags(data, box.points, box.spans, solid.rows.answers) if hidden else {}
         self.title.setText(f"{HIDDEN if hidden else 'Decision surface'} (drag to turn)")
         self.cube.present(solid, tags, theme, NO_ANSWER * (solid.faces is None))
         self.legend.present(answer_key(solid.rows, None, theme), theme)

@@ -46,16 +46,21 @@ def answer_marks(maps: Maps, answer: Array, theme: Theme) -> list[Mark]:
     return [ground, Line(x, y, QColor(theme.text), 2 if patches else 1.3, "pairs")]
 
 
-def row_tags(data: Dataset, points: Array, spans: tuple[Span, ...]) -> dict[int, str]:
-    """By position. In a small table every row is named; else only those that share a place."""
+def row_tags(
+    data: Dataset, points: Array, spans: tuple[Span, ...], classes: Array
+) -> dict[int, str]:
+    """By position. Among very few places each is named; else only those that rows share."""
     if (count := points.shape[1]) > FEW_POINTS or count != len(names := row_names(data)):
         return {}
+
+    def tag(rows: list[int]) -> str:
+        text = ", ".join(names[row] for row in rows) if len(rows) <= 3 else f"{len(rows)} rows"
+        return text if len(set(classes[rows])) == 1 else f"{text}: mixed"
+
     groups = coincident(points, spans)
-    return {
-        rows[0]: ", ".join(names[row] for row in rows) if len(rows) <= 3 else f"{len(rows)} rows"
-        for rows in groups
-        if len(groups) <= MOST_TAGS or (len(rows) > 1 and len(groups) <= 2 * MOST_TAGS)
-    }
+    if len(groups) > MOST_TAGS:
+        groups = sorted((rows for rows in groups if len(rows) > 1), key=len)[-MOST_TAGS:]
+    return {rows[0]: tag(rows) for rows in groups}
 
 
 def _tinted(answers: Array, theme: Theme) -> Array:

@@ -129,14 +129,14 @@ class SolidChart(QWidget):
         painter.drawLine(edge)
         for tick in ticks(span, 3 if edge.length() > 60 else 2):
             at = along((tick - span[0]) / (span[1] - span[0]))
-            painter.drawLine(at, at + 3 * way)
-            self._write(painter, at + 4 * way, way, brief(tick))
+            painter.drawLine(at, at + way * 3)
+            self._write(painter, at + way * 4, way, brief(tick))
         painter.setPen(QColor(self._theme.text))
         title = solid.box.titles[axis]
         if axis == 2:
             self._write(painter, along(1) - QPointF(0, 3), QPointF(0, -1), title)
         else:
-            self._write(painter, along(0.5) + 19 * way, way, title)
+            self._write(painter, along(0.5) + way * 19, way, title)
 
     def _write(self, painter: QPainter, at: QPointF, way: QPointF, text: str) -> None:
         text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 90)

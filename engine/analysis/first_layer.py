@@ -54,7 +54,8 @@ def has_lines(project: Project) -> bool:
     """With a single input, or a formula among them, a sum is not 0 on a line of the map."""
     preparation = project.data.preparation
     straight = len(preparation.features) > 1 and not preparation.formulas
-    return straight and bool(first_units(project.network))
+    fires = project.readout.classifies or bool(project.network.hidden)
+    return straight and fires and bool(first_units(project.network))
 
 
 def straight(grid: Array, places: Array) -> Array | None:

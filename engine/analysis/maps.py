@@ -18,7 +18,7 @@ from ..project.project import Project
 from ..training.learner import has_steps
 from . import walls
 from .camera import Faces
-from .first_layer import FirstLayer, UnitLine, first_units, straight
+from .first_layer import FirstLayer, UnitLine, first_units, has_lines, straight
 from .plane import GRID, Plane, Viewpoint, plane_of, rows_drawn
 from .regions import surface
 from .spaces import Box, as_plane, head, hidden_box, input_box, last_hidden, places, space_of
@@ -77,6 +77,7 @@ class Mapper:
         self._project, self._viewpoint = project, viewpoint
         self._space = space_of(project, viewpoint)
         data, network = project.data, project.network
+        self._lined = viewpoint.lined(data) and has_lines(project)
         if plane := plane_of(data, viewpoint, _grid_side(project)):
             self._flat = self._sampler(network, plane.grid, plane.shape)
         self._plane = plane
@@ -91,7 +92,7 @@ class Mapper:
         if not (plane := self._plane):
             return None
         with np.errstate(all="ignore"):
-            maps = _maps(plane, self._flat, weights, self._viewpoint.lined(self._project.data))
+            maps = _maps(plane, self._flat, weights, self._lined)
             if self._space == "cube":
                 return replace(maps, other=_solid(self._box, plane, self._deep, weights))
             if self._space == "hidden":

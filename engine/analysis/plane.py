@@ -36,7 +36,8 @@ class Viewpoint:
     lines: bool | None = None  # Whether the first layer's units have their lines drawn.
 
     def lined(self, data: Dataset) -> bool:
-        return data.origin.handmade if self.lines is None else self.lines
+        whole = data.origin.handmade and not _axes(data, self)[1]
+        return whole if self.lines is None else self.lines
 
     def slice_of(self, data: Dataset) -> tuple[str, ...]:
         """The chosen axes if they are two columns of this data, else none."""

@@ -72,8 +72,7 @@ class Listing:
             outputs, sums = values[output.slot], values[output.sums]
             if network.notation == "thresholds":
                 sums = sums - weights[output.bias][:, None]
-            # Rounding must not show 0.1 + 0.2 − 0.3 as anything but 0.
-            lone = np.where(np.abs(sums[0]) < 1e-12, 0, sums[0]) if output.size == 1 else None
+            lone = sums[0] if output.size == 1 else None
             answers = readout.answers(outputs)
             if not readout.classifies:
                 return Answers(hidden, lone, outputs, answers, errors=answers - self.truth)

@@ -58,7 +58,7 @@ class Verdict:
         if len(self.cuts) == 1:
             return "Linearly separable" if self.separable else "Not linearly separable"
         count = sum(bool(cut.weights) for cut in self.cuts)
-        return f"{count} of {len(self.cuts)} classes linearly separable from the rest"
+        return f"Each class against the rest: {count} of {len(self.cuts)} separable"
 
     def reason(self, marked: str = "marked") -> str:
         inputs = len(self.data.preparation.features)

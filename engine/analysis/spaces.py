@@ -49,7 +49,8 @@ def spaces_of(project: Project) -> tuple[Space, ...]:
     types = [source.type for source in data.preparation.sources]
     cube: tuple[Space, ...] = ("cube",) if types == ["number"] * 3 else ()
     hidden: tuple[Space, ...] = ("hidden",) if last_hidden(project.network) else ()
-    return *cube, "plane", *hidden
+    # A formula is there to make the inputs better than the columns.
+    return ("plane", *cube, *hidden) if data.preparation.formulas else (*cube, "plane", *hidden)
 
 
 def space_of(project: Project, viewpoint: Viewpoint) -> Space:

@@ -43,7 +43,9 @@ def borders(walls: Array, winners: Callable[[Array], Array]) -> list[Array]:
             for piece in _cut([whole], np.delete(walls, index, 0)):
                 pieces.append(piece)
                 probes += [piece.mean(0) + aside, piece.mean(0) - aside]
-    sides = winners(np.array(probes)).reshape(-1, 2) if pieces else []
+    if not pieces:
+        return []
+    sides = winners(np.array(probes)).reshape(-1, 2)
     return [piece for piece, (one, other) in zip(pieces, sides, strict=True) if one != other]
 
 
@@ -54,7 +56,7 @@ def _of_unit_length(wall: Array) -> Array:
 
 def _cut(pieces: list[Array], walls: Array) -> list[Array]:
     for wall in (_of_unit_length(wall) for wall in walls if wall[:-1].any()):
-        halves = []
+        halves: list[Array | None] = []
         for piece in pieces:
             heights = piece @ wall[:-1] + wall[-1]
             crossed = heights.min() < -ON_THE_WALL and heights.max() > ON_THE_WALL

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ MOST_INPUTS = 6
 @dataclass(frozen=True)
 class Gate:
     help: str
-    answer: Callable[[Array], Array]  # From (rows, inputs) truths to a truth for each row.
+    answer: Callable[[Array], Any]  # From (rows, inputs) truths to a truth for each row.
     fewest: int = 2
     most: int = MOST_INPUTS
 

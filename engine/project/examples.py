@@ -142,7 +142,7 @@ GROUPS: dict[str, Group] = {
         ),
         "ball": (
             "A ball in three dimensions",
-            lambda: _classroom(made_up.cloud("Ball", curved=True), [6], Tanh(), ADAM),
+            lambda: _classroom(made_up.cloud("Ball", curved=True), [10], Tanh(), ADAM),
         ),
     },
     "Tables": {

@@ -173,7 +173,6 @@ def test_a_table_is_typed_in_and_is_not_scaled(user):
                 user.bot.keyClicks(dialog.focusWidget() or dialog.grid, cell)
                 user.bot.keySequence(dialog.focusWidget(), key)
                 user.bot.wait(1)
-        confirming(user)
         dialog.accept()
 
     user.expect(TypedTable, type_and)
@@ -184,7 +183,7 @@ def test_a_table_is_typed_in_and_is_not_scaled(user):
         [0, 1, 0, 1],
         [0, 0, 0, 1],
     ]
-    assert data.recipe.scaling == "none"
+    assert (data.recipe.scaling, data.origin.handmade) == ("none", True)
 
 
 def test_long_work_shows_progress_and_can_be_cancelled(user):
