@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -24,7 +25,7 @@ class Latest(QObject):
         self._runner = runner
         self._job: Job[Any] | None = None
         self._waiting: Callable[[Progress], Any] | None = None
-        self._began = self._rested = 0.0
+        self._rested = 0.0
         self._watch = QTimer(self, interval=10)
         self._watch.timeout.connect(self._look)
 
@@ -44,17 +45,24 @@ class Latest(QObject):
     def _look(self) -> None:
         now = time.perf_counter()
         if (job := self._job) and job.future.done():
-            self._job, self._rested = None, self._began + (now - self._began) / SHARE
+            self._job = None
             if not job.cancelled:
                 self._deliver(job)
         if self._waiting and not self._job and not (self._runner.playing and now < self._rested):
-            work, self._waiting, self._began = self._waiting, None, now
+            work, self._waiting = partial(self._timed, self._waiting, self._runner.playing), None
             try:
                 self._job = self._runner.start(work)
             except RuntimeError:  # The runner has closed with the window.
                 self._job = None
         if not self.busy:
             self._watch.stop()
+
+    def _timed(self, work: Callable[[Progress], Any], shared: bool, progress: Progress) -> Any:
+        # The thread's own time: waiting for its turn is not the work's cost.
+        began, spent = time.perf_counter(), time.thread_time()
+        answer = work(progress)
+        self._rested = began + (time.thread_time() - spent) / SHARE * shared
+        return answer
 
     def _deliver(self, job: Job[Any]) -> None:
         if isinstance(error := job.future.exception(), Refusal):

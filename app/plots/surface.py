@@ -103,8 +103,9 @@ class SurfaceView(View):
         if self.terrain:
             knob, spans = self._knob(), self._spans or self.terrain.surface.spans
             x, y = (min(max((b - a) / 2 * factor, NARROWEST), WIDEST) for a, b in spans)
-            if max(abs(knob.x), abs(knob.y)) < WIDEST:
-                self._spans = (knob.x - x, knob.x + x), (knob.y - y, knob.y + y)
+            seen = all(a <= at <= b for at, (a, b) in zip((knob.x, knob.y), spans, strict=True))
+            across, up = (knob.x, knob.y) if seen else (sum(span) / 2 for span in spans)
+            self._spans = (across - x, across + x), (up - y, up + y)
             self.redraw()
 
     def fit(self) -> None:

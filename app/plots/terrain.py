@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
-from ...engine.analysis.descent import Descent, framing
+from ...engine.analysis.descent import Descent, framing, within
 from ...engine.analysis.surface import Pair, Spans, Surface, counts, point, signs, surface
 from ...engine.basics import Array, Progress
 from ...engine.network.weights import written
@@ -114,7 +114,8 @@ def marks(terrain: Terrain, theme: Theme) -> list[Mark]:
     drawn.append(Contours(terrain.contours, faint))
     for path in terrain.paths:
         colour, beads = path_colour(path.trail, theme), path.points.shape[1] <= MOST_BEADS
-        drawn.append(Line(path.points[0], path.points[1], colour))
+        x, y = within(path.points, found.spans)
+        drawn.append(Line(x, y, colour))
         drawn.append(Beads(path.points if beads else path.points[:, :1], colour))
     return drawn
 
@@ -166,8 +167,10 @@ class Knob:
         return QPointF(min(max(at.x(), 0), page.width), min(max(at.y(), 0), page.height))
 
     def paint(self, painter: QPainter, page: Page) -> None:
-        colours = QColor(self.theme.surface), QColor(self.theme.accent)
-        rim, core = colours if self.centre(page) == page.point(self.x, self.y) else colours[::-1]
+        rim, core, at = QColor(self.theme.surface), QColor(self.theme.accent), self.centre(page)
+        if at != page.point(self.x, self.y):
+            rim, core = core, rim
+            at += (QPointF(page.width, page.height) / 2 - at) * 0.06
         painter.setPen(QPen(rim, 2))
         painter.setBrush(core)
-        painter.drawEllipse(self.centre(page), RADIUS, RADIUS)
+        painter.drawEllipse(at, RADIUS, RADIUS)

@@ -86,6 +86,21 @@ def framing(paths: Sequence[Array]) -> Spans:
     return across, up
 
 
+def within(path: Array, spans: Spans) -> Array:
+    """The parts of a path that lie on the map, in their true direction, with NaN between them."""
+    low, high = np.array(spans).T[..., None]
+    if ((low <= path) & (path <= high)).all():
+        return path
+    with np.errstate(all="ignore"):
+        starts, steps = path[:, :-1], np.diff(path)
+        crossings = np.array([low - starts, high - starts]) / steps
+        enter, leave = crossings.min(0).max(0).clip(0), crossings.max(0).min(0).clip(max=1)
+        # From very far away, rounding alone would decide where a step crosses the map.
+        shown = (enter < leave) & (np.abs(steps) < 1e9 * (high - low)).all(0)
+        shares = np.stack([enter, leave, enter * np.nan], -1)
+        return np.asarray((starts[..., None] + steps[..., None] * shares)[:, shown]).reshape(2, -1)
+
+
 def _flies_off(path: Array) -> bool:
     with np.errstate(all="ignore"):
         sizes = np.abs(path).max(0)

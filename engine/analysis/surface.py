@@ -28,7 +28,7 @@ Spans: TypeAlias = tuple[Span, Span]
 SIDE, SIDE_WITH_STEPS, LEAST_SIDE = 61, 161, 15
 MOST_ROWS, LEAST_ROWS = 500, 100
 # Weights × rows × points. A large network gets fewer rows, and then fewer points.
-MOST_WORK = 2e9
+MOST_WORK = 1e10
 LEVELS = 12
 MOST_PINNED = 500
 

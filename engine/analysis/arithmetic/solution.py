@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...basics import Refusal
 from .sheet import Step
@@ -36,7 +37,7 @@ def markdown(steps: Steps) -> str:
     parts = ["# Worked solution"]
     for heading, title, step in _outline(steps):
         parts += [f"## {heading}"] * bool(heading)
-        parts.append(f"**{_markdown_text(title)}** {_markdown_text(step.remark)}")
+        parts.append(f"**{_markdown_text(title)}** {_markdown_text(step.remark)}".strip())
         parts += [f"$$\n{_aligned(step, 'aligned')}\n$$"] * bool(lines(step))
     return "\n\n".join(parts) + "\n"
 
@@ -56,8 +57,11 @@ def _outline(steps: Steps) -> Iterator[tuple[str, str, Step]]:
             f"This working has {len(steps):,} steps, and a copy holds at most {MOST_STEPS:,}. "
             "Use a smaller network."
         )
+    said = {""}
     for index, step in enumerate(steps):
-        yield steps.phase(index) if index in steps.turns else "", f"{step.title}.", step
+        heading = steps.phase(index) if index in steps.turns else ""
+        yield heading, f"{step.title}.", replace(step, remark="") if step.remark in said else step
+        said.add(step.remark)
 
 
 def _aligned(step: Step, environment: str) -> str:

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any
 
 from ...network.graph import Neuron, Place
@@ -14,8 +14,8 @@ from .working import Working
 
 PHASES = ("Inputs", "Products", "Sums", "Activations", "Loss", "Deltas", "Gradients", "Updates")
 BACKWARD = PHASES[5:]
-# Values stay noted for so many steps, and inputs only if there are this few.
-MOST_NOTES = 150
+# So many values of each phase of a layer stay noted, and inputs only if there are this few.
+MOST_NOTES = 64
 
 
 def _sections(sheet: Sheet) -> Iterator[Section]:
@@ -36,7 +36,7 @@ class Steps:
         self.working, self.sheet = working, Sheet(working)
         self._sections = [section for section in _sections(self.sheet) if len(section.things)]
         self._starts = [0, *accumulate(len(section.things) for section in self._sections)]
-        self._step = lru_cache(4 * MOST_NOTES)(self._write)
+        self._step = lru_cache(64 * MOST_NOTES)(self._write)
         # Where each stretch of one phase begins. The forward phases come again in every layer.
         self.turns = [
             at for at in self._starts[:-1] if not at or self.phase(at - 1) != self.phase(at)
@@ -66,13 +66,14 @@ class Steps:
         if len(inputs) <= MOST_NOTES:
             notes |= {unit: _brief(sheet.output_value(unit)) for unit in inputs}
         turn = bisect_right(self.turns, index) - 1
-        wires_since = self.turns[turn - (self.phase(index) in ("Sums", "Updates"))]
-        for at in range(max(0, index - MOST_NOTES), index + 1):
-            step = self[at]
-            if step.subject and (at >= wires_since or isinstance(step.subject, Neuron)):
-                notes[step.subject] = step.tag + (
-                    "?" if hidden and at == index else _brief(step.value)
-                )
+        recent = self.turns[turn - (self.phase(index) in ("Sums", "Activations", "Updates"))]
+        for start, stop in pairwise(self._starts):
+            lasts = start >= recent or self.phase(start) in ("Activations", "Deltas")
+            for at in range(start, min(stop, index + 1))[-MOST_NOTES:] if lasts else ():
+                step = self[at]
+                if step.subject:
+                    value = "?" if hidden and at == index else _brief(step.value)
+                    notes[step.subject] = step.tag + value
         return notes
 
     def _write(self, index: int) -> Step:

@@ -34,6 +34,10 @@ def test_a_drag_is_one_step_and_reset_returns_to_it(user, view):
     assert here(view) != dragged
     user.press("Ctrl+R")
     assert here(view) == dragged
+    settle(user, view)
+    user.click(view.zoom_in)
+    settle(user, view)
+    assert view.chart.scales[0].span == pytest.approx((dragged[0] - 1.5, dragged[0] + 1.5))
 
 
 def test_paths_have_every_batch_and_stay_until_cleared(user, view):

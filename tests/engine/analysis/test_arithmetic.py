@@ -200,7 +200,7 @@ def test_a_large_network_is_written_lazily_and_not_copied():
     assert len(steps) > 500_000
     total = steps[steps.next_of("Sums", 0)]
     assert "⋯" in total.formula.symbols and "784 products" in total.remark
-    assert len(steps.notes(len(steps) - 1)) < 200
+    assert len(steps.notes(len(steps) - 1)) < 300
     with pytest.raises(Refusal, match="at most 2,000"):
         markdown(steps)
 

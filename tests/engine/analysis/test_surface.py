@@ -8,7 +8,7 @@ from support.training import clouds, dataset, project, table, trained
 
 from neuroloom.engine import load
 from neuroloom.engine.analysis import descent
-from neuroloom.engine.analysis.descent import Descent, framing
+from neuroloom.engine.analysis.descent import Descent, framing, within
 from neuroloom.engine.analysis.surface import frozen_but, others_moving, point, surface, usual_pair
 from neuroloom.engine.network.weights import written
 from neuroloom.engine.project.edits import with_settings, with_typed
@@ -71,6 +71,11 @@ def test_a_good_a_too_high_and_a_decaying_rate():
     runaway = path(*bowl(learning_rate=1.5), 2000)
     assert runaway.shape[1] > 500 and framing([runaway]) == ((-20, 20), (-10, 10))
     assert framing([runaway, path(*bowl(learning_rate=0.25), 3)]) == ((-10, 10), (-10, 10))
+
+
+def test_a_step_far_off_the_map_keeps_its_direction():
+    cut = within(np.array([[0, 0, 6000, 7000.0], [1, 0, 2000, 0]]), SPANS)
+    assert_allclose(cut, [[0, 0, np.nan, 0, 3, np.nan], [1, 0, np.nan, 0, 1, np.nan]])
 
 
 @pytest.mark.parametrize("batch", [1, 10, 0])
