@@ -1,6 +1,7 @@
 """The main window. It only puts the parts together."""
 
 import traceback
+from functools import partial
 
 from PySide6.QtCore import QMimeData, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QScrollArea, QSplitter, QWidget
 
 from ..engine.basics import Refusal
 from ..engine.project.model import Model
+from .actions import context
 from .canvas.palette import Palette
 from .controls.widgets import STRETCH, card, column, holding, label, row
 from .dialogs.messages import tell
@@ -20,8 +22,6 @@ from .panels.transport import Transport
 from .parts import Parts
 from .style import dress
 from .theme import LIGHT, Theme
-
-CONTEXT_ACTIONS = ("cut", "copy", "paste", "delete", "rename", "grow", "shrink", "connect", "tidy")
 
 
 class Window(QMainWindow):
@@ -39,7 +39,7 @@ class Window(QMainWindow):
         self.inspector = Inspector(document)
         canvas_card = card(parts.canvas)
         self.banner = NoticeBanner(document, canvas_card)
-        parts.canvas.set_context_actions([actions[name] for name in CONTEXT_ACTIONS])
+        parts.canvas.fill_menu = partial(context.fill, parts)
         parts.canvas.setAcceptDrops(False)
 
         splitter = QSplitter(handleWidth=6, childrenCollapsible=False)
@@ -61,7 +61,7 @@ class Window(QMainWindow):
         self._follow(Change.PROJECT)
 
     def _side(self) -> QWidget:
-        layers = label("LAYERS", "heading"), self.layer_palette
+        layers = label("LAYERS AND NEURONS", "heading"), self.layer_palette
         layout = column(self.data_panel, *layers, STRETCH)
         layout.setContentsMargins(12, 4, 0, 0)
         content = holding(layout)

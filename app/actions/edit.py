@@ -11,6 +11,19 @@ from .action import Action, Key, Menu
 
 def menu(parts: Parts) -> Menu:
     document, stack = parts.document, parts.document.undo_stack
+    return "&Edit", [
+        Action("undo", "&Undo", stack.undo, (Key.Undo,), enabled=stack.canUndo),
+        Action("redo", "&Redo", stack.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), enabled=stack.canRedo),
+        None,
+        *on_selection(parts),
+        Action(
+            "select-all", "Select &all", partial(drawing.select_all, document), (Key.SelectAll,)
+        ),
+    ]
+
+
+def on_selection(parts: Parts) -> list[Action | Menu | None]:
+    document = parts.document
 
     def layers() -> bool:
         return bool(document.selection.layers)
@@ -25,10 +38,7 @@ def menu(parts: Parts) -> Menu:
         else:
             drawing.paste(document)
 
-    return "&Edit", [
-        Action("undo", "&Undo", stack.undo, (Key.Undo,), enabled=stack.canUndo),
-        Action("redo", "&Redo", stack.redo, ("Ctrl+Shift+Z", "Ctrl+Y"), enabled=stack.canRedo),
-        None,
+    return [
         Action("cut", "Cu&t", partial(drawing.cut, document), (Key.Cut,), enabled=layers),
         Action("copy", "&Copy", partial(drawing.copy, document), (Key.Copy,), enabled=layers),
         Action("paste", "&Paste", paste, (Key.Paste,)),
@@ -42,6 +52,9 @@ def menu(parts: Parts) -> Menu:
         Action("rename", "Re&name", parts.canvas.rename_selected, ("F2",), enabled=layers),
         None,
         Action(
-            "select-all", "Select &all", partial(drawing.select_all, document), (Key.SelectAll,)
+            "select-whole",
+            "Select the &whole layer or link",
+            partial(drawing.select_whole, document),
+            enabled=lambda: document.selection.neuron or document.selection.wire,
         ),
     ]

@@ -1,39 +1,94 @@
 """The Network menu."""
 
+from collections.abc import Callable
 from functools import partial
 
+from ...engine.kinds import kinds
+from ...engine.layers.base import Unit
+from ...engine.layers.dense import Dense
+from ...engine.network.graph import Mask, Place
+from ...engine.ops.activations import Activation, Softmax
+from ..canvas import by_hand
 from ..canvas import commands as drawing
+from ..canvas.overlays import NOTATIONS
 from ..canvas.palette import PRESETS
+from ..document import Document
 from ..parts import Parts
 from .action import Action, Menu
 
+Entries = list[Action | Menu | None]
+
 
 def menu(parts: Parts) -> Menu:
-    document = parts.document
+    return "&Network", [*additions(parts), None, *on_selection(parts), None, *looks(parts)]
 
-    def selected() -> int:
-        return len(document.selection.layers)
+
+def additions(parts: Parts) -> Entries:
+    document = parts.document
+    layers = [
+        Action(f"add-{index}", preset.title, partial(drawing.add_layer, document, preset.layer))
+        for index, preset in enumerate(PRESETS)
+    ]
+    return [
+        ("Add a &layer", [*layers]),
+        Action("add-neuron", "Add a &neuron", partial(by_hand.add_neuron, document)),
+        Action("add-input", "Add an &input", partial(by_hand.add_input, document)),
+    ]
+
+
+def looks(parts: Parts) -> Entries:
+    document = parts.document
 
     def tidy() -> None:
         drawing.tidy(document)
         parts.canvas.fit()
 
-    layers = [
-        Action(f"add-{index}", preset.title, partial(drawing.add_layer, document, preset.layer))
-        for index, preset in enumerate(PRESETS)
+    def in_use(notation: str) -> bool:
+        return document.project.network.notation == notation
+
+    notations = [
+        Action(
+            f"notation-{notation.split()[0]}",
+            title,
+            partial(by_hand.set_notation, document, notation),
+            checked=partial(in_use, notation),
+        )
+        for notation, title in NOTATIONS.items()
     ]
-    return "&Network", [
-        ("Add a &layer", [*layers]),
+    return [
         Action(
-            "grow", "&Add a unit", partial(drawing.grow, document, 1), ("+", "="), enabled=selected
+            "numbers",
+            "Show nu&mbers",
+            partial(by_hand.toggle_numbers, document),
+            checked=lambda: document.project.network.numbered,
         ),
+        ("&Draw with", [*notations]),
+        Action("tidy", "&Tidy the layout", tidy, ("Ctrl+T",)),
+    ]
+
+
+def on_selection(parts: Parts) -> Entries:
+    document = parts.document
+
+    def selected() -> int:
+        return len(document.selection.layers)
+
+    def resizable() -> bool:
+        return any(not layer.follows_data for layer in by_hand.selected_layers(document))
+
+    grow = partial(drawing.grow, document)
+    return [
         Action(
-            "shrink",
-            "&Remove a unit",
-            partial(drawing.grow, document, -1),
-            ("-",),
-            enabled=selected,
+            "type-number",
+            "Type the &weight or bias",
+            parts.canvas.type_selected,
+            enabled=partial(by_hand.selected_number, document),
         ),
+        *_freezing(document),
+        *_of_the_neuron(document),
+        None,
+        Action("grow", "&Add a unit", partial(grow, 1), ("+", "="), enabled=resizable),
+        Action("shrink", "&Remove a unit", partial(grow, -1), ("-",), enabled=resizable),
         Action(
             "connect",
             "&Connect the selected layers",
@@ -41,6 +96,110 @@ def menu(parts: Parts) -> Menu:
             ("Ctrl+L",),
             enabled=lambda: selected() == 2,
         ),
-        None,
-        Action("tidy", "&Tidy the layout", tidy, ("Ctrl+T",)),
+        Action(
+            "restore",
+            "Add the link's missing wir&es",
+            partial(drawing.restore_wires, document),
+            enabled=partial(drawing.incomplete_links, document),
+        ),
+    ]
+
+
+def _switch(
+    name: str,
+    text: str,
+    turn: Callable[[bool], None],
+    applies: Callable[[], object],
+    is_on: Callable[[], bool],
+) -> Action:
+    def checked() -> bool:
+        return bool(applies()) and is_on()
+
+    return Action(name, text, lambda: turn(not checked()), enabled=applies, checked=checked)
+
+
+def _freezing(document: Document) -> Entries:
+    def number() -> Place:
+        place = by_hand.selected_number(document)
+        assert place
+        return place
+
+    def of_number(name: str, text: str, wired: bool) -> Action:
+        return _switch(
+            name,
+            text,
+            lambda frozen: by_hand.freeze_number(document, number(), frozen),
+            lambda: by_hand.selected_number(document) and bool(number().source) == wired,
+            lambda: by_hand.is_frozen(document.project.network, number()),
+        )
+
+    def links_frozen() -> bool:
+        links = (k for k in document.project.network.links if k.ends in document.selection.links)
+        return all(link.frozen == Mask(True) for link in links)
+
+    layers = partial(by_hand.selected_layers, document)
+    return [
+        of_number("freeze-weight", "&Freeze the weight", wired=True),
+        of_number("freeze-bias", "Freeze the &bias", wired=False),
+        _switch(
+            "freeze-link",
+            "Freeze the lin&k",
+            partial(by_hand.freeze_links, document),
+            lambda: document.selection.links,
+            links_frozen,
+        ),
+        _switch(
+            "freeze-layer",
+            "Freeze the la&yer",
+            partial(by_hand.freeze_layers, document),
+            layers,
+            lambda: all(layer.frozen for layer in layers()),
+        ),
+    ]
+
+
+def _of_the_neuron(document: Document) -> Entries:
+    configure = partial(by_hand.configure, document)
+
+    def is_neuron() -> bool:
+        return bool(document.selection.neuron and by_hand.selected_layers(document))
+
+    def layer() -> Dense:
+        return by_hand.selected_layers(document)[0]
+
+    def unit() -> Unit:
+        assert document.selection.neuron
+        return layer().unit(document.selection.neuron.key)
+
+    def is_free() -> bool:
+        return is_neuron() and not layer().indivisible
+
+    def activation(kind: type[Activation]) -> Action:
+        def choose(new: bool) -> None:
+            usual = layer().activation  # It may have settings, which the neuron then shares.
+            if new:
+                configure("Set activation", activation=usual if type(usual) is kind else kind())
+
+        def chosen() -> bool:
+            return type(unit().activation or layer().activation) is kind
+
+        return _switch(f"activation-{kind.key()}", kind.title, choose, is_free, chosen)
+
+    own = [activation(kind) for kind in kinds(Activation) if kind is not Softmax]
+    return [
+        _switch(
+            "switch-off",
+            "Switch the neuron &off",
+            lambda off: configure(f"Switch neuron {'off' if off else 'on'}", off=off),
+            lambda: is_free() and not layer().follows_data,
+            lambda: unit().off,
+        ),
+        _switch(
+            "no-bias",
+            "No bia&s",
+            lambda none: configure("Remove bias" if none else "Add bias", biased=not none),
+            is_neuron,
+            lambda: not by_hand.selected_number(document),
+        ),
+        ("Acti&vation of the neuron", [*own]),
     ]

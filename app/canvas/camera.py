@@ -1,5 +1,8 @@
 """Zooming and panning."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
@@ -76,6 +79,16 @@ class Camera(QGraphicsView):
         self.holding = False
         self._extent = QRectF() if refit else self.drawing.bounds()
         self.keep_fitted()
+
+    @contextmanager
+    def still(self) -> Iterator[None]:
+        """Through these edits all stays where it is, unless something ends up out of sight."""
+        self.hold()
+        try:
+            yield
+        finally:
+            drawn = self.mapFromScene(self.drawing.bounds()).boundingRect()
+            self.let_go(refit=not self.viewport().rect().contains(drawn))
 
     def keep_under(self, at: QPoint, point: QPointF) -> None:
         """Brings a point of the scene to the pointer, and what is above it into sight."""

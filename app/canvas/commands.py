@@ -1,25 +1,25 @@
 """What menus, shortcuts and gestures do to the drawn network."""
 
 from collections.abc import Callable
-from contextlib import suppress
 
-import msgspec
 from msgspec.structs import replace
-from PySide6.QtGui import QGuiApplication
 
 from ...engine.basics import Refusal
 from ...engine.layers.dense import Layer
-from ...engine.network import edits, layout, neurons
+from ...engine.network import edits, layout
 from ...engine.network.edits import Point
-from ...engine.network.graph import Ends, Link, Mask, Network, Wire
+from ...engine.network.graph import Ends, Link, Mask, Network
 from ..document import Document, Selection
-
-# Layers are copied as text: a QMimeData from Python can crash Qt if it outlives the interpreter.
-CLIPBOARD_MARK = "Neuroloom layers: "
+from . import by_hand, clipboard
 
 
 def select_all(document: Document) -> None:
     document.select(Selection(frozenset(layer.id for layer in document.project.network.layers)))
+
+
+def select_whole(document: Document) -> None:
+    """From a neuron to its layer, or from a wire to its link."""
+    document.select(Selection(document.selection.layers, document.selection.links))
 
 
 def select_next(document: Document, step: int, adding: bool) -> None:
@@ -32,19 +32,24 @@ def select_next(document: Document, step: int, adding: bool) -> None:
 
 def delete(document: Document) -> None:
     ids, links = _editable(document), document.selection.links
-    if not ids and not links:
+    if document.selection.wire:
+        by_hand.cut_wire(document, document.selection.wire)
+    elif document.selection.neuron:
+        by_hand.remove(document, document.selection.neuron)
+    elif ids or links:
+        document.edit_network(
+            "Delete", lambda n: edits.remove_layers(edits.disconnect(n, links), ids)
+        )
+    else:
         document.refuse("Select a layer or a link to delete.")
-        return
-    document.edit_network("Delete", lambda n: edits.remove_layers(edits.disconnect(n, links), ids))
 
 
 def copy(document: Document) -> bool:
     try:
-        piece = edits.copy(document.project.network, document.selection.layers)
+        clipboard.put(document.project.network, document.selection)
     except Refusal as refusal:
         document.refuse(refusal)
         return False
-    QGuiApplication.clipboard().setText(CLIPBOARD_MARK + msgspec.json.encode(piece).decode())
     return True
 
 
@@ -54,7 +59,7 @@ def cut(document: Document) -> None:
 
 
 def paste(document: Document) -> None:
-    _add(document, "Paste", lambda network: edits.paste(network, _on_clipboard(), (0, 0)))
+    _add(document, "Paste", clipboard.pasted)
 
 
 def grow(document: Document, by: int) -> None:
@@ -90,13 +95,19 @@ def connect_selected(document: Document) -> None:
         document.refuse("Select two layers to link them.")
 
 
-def cut_wire(document: Document, ends: Ends, wire: Wire) -> None:
-    document.edit_network("Cut wire", lambda n: neurons.set_wire(n, ends, wire, present=False))
+def incomplete_links(document: Document) -> list[Link]:
+    """The selected links that lack wires."""
+    links = (k for k in document.project.network.links if k.ends in document.selection.links)
+    return [link for link in links if link.present != Mask(True) and link.source != link.target]
 
 
-def restore_wires(document: Document, link: Link) -> None:
-    whole = replace(link, present=Mask(True))
-    document.edit_network("Restore wires", lambda network: edits.with_link(network, whole))
+def restore_wires(document: Document) -> None:
+    def restored(network: Network) -> Network:
+        for link in incomplete_links(document):
+            network = edits.with_link(network, replace(link, present=Mask(True)))
+        return edits.checked(network)
+
+    document.edit_network("Restore wires", restored)
 
 
 def add_layer(document: Document, layer: Layer) -> None:
@@ -191,20 +202,3 @@ def _editable(document: Document) -> list[int]:
     """The selected hidden layers; failing those the others, so that the engine says why not."""
     layers = _selected(document)
     return [each.id for each in [x for x in layers if not x.follows_data] or layers]
-
-
-def _on_clipboard() -> Network:
-    text = QGuiApplication.clipboard().text()
-    if text.startswith(CLIPBOARD_MARK):
-        with suppress(ValueError, msgspec.DecodeError, KeyError):
-            piece = msgspec.json.decode(text.removeprefix(CLIPBOARD_MARK), type=Network)
-            if _is_whole(piece):
-                return piece
-    raise Refusal("The clipboard holds no layers. Select one and copy it first.")
-
-
-def _is_whole(piece: Network) -> bool:
-    """Any program can write to the clipboard. A name that leads nowhere raises a KeyError."""
-    edits.checked(piece).movable()
-    distinct = all(len(set(layer.units)) == layer.size for layer in piece.layers)
-    return distinct and len({layer.id for layer in piece.layers}) == len(piece.layers) > 0

@@ -1,6 +1,6 @@
 """What changes on a layer as it learns: each neuron's picture, and its bias."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
@@ -27,10 +27,11 @@ class Faces(QGraphicsRectItem):
         self.setFlag(QGraphicsItem.GraphicsItemFlag.ItemStacksBehindParent)
         self._picture = QImage()
 
-    def arrange(self, shape: Shape, theme: Theme) -> None:
-        self._shape, self._theme = shape, theme
+    def arrange(self, shape: Shape, tracks: dict[int, QRectF], theme: Theme) -> None:
+        self._shape, self._tracks, self._theme = shape, tracks, theme
         self._bars: tuple[list[QRectF], list[QRectF]] = [], []  # Negative, and positive.
-        self.setRect(shape.card.adjusted(4, 4, -4, -4))
+        self._grounds = [frame.adjusted(4, 4, -4, -3) for frame in shape.frames]
+        self.setRect(reduce(QRectF.united, self._grounds))
         self.update()
 
     def show_picture(self, picture: QImage) -> None:
@@ -43,7 +44,8 @@ class Faces(QGraphicsRectItem):
         reach = max(float(np.abs(biases).max()), 0.05) if self._shape.is_block else 1.5
         shares = np.tanh(biases[self._shape.shown] / reach).tolist()
         self._bars = [], []
-        for track, share in zip(self._shape.biases, shares, strict=True):
+        for row, track in self._tracks.items():
+            share = shares[row]
             left, top, width, height = track.x(), track.y(), track.width() / 2, track.height()
             bar = QRectF(left + width * (1 + min(share, 0)), top, width * abs(share), height)
             self._bars[share > 0].append(bar)
@@ -53,7 +55,8 @@ class Faces(QGraphicsRectItem):
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         theme, shape = self._theme, self._shape
-        painter.fillRect(self.rect(), QColor(theme.border))
+        for ground in self._grounds:
+            painter.fillRect(ground, QColor(theme.border))
         if not shape.is_block:
             for row, unit in enumerate(shape.units[: self._picture.height() // SIDE]):
                 painter.drawImage(unit, self._picture, QRectF(0, row * SIDE, SIDE, SIDE))
@@ -94,9 +97,14 @@ def _evenly(count: int) -> Array:
 
 
 def _reach(layer: Layer, values: Array) -> Array | float:
-    if isinstance(layer, Dense) and layer.activation.bounds:
+    """For each unit, its activation's bound, or else its own largest value."""
+    if isinstance(layer, Dense) and layer.activation.bounds and not layer.special:
         return max(map(abs, layer.activation.bounds))
-    return np.asarray(np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1e-12))
+    reach = np.maximum(np.abs(values).max(axis=(1, 2), keepdims=True), 1e-12)
+    for position, key in enumerate(layer.units):
+        if isinstance(layer, Dense) and (bounds := layer.function(layer.unit(key)).bounds):
+            reach[position] = max(map(abs, bounds))
+    return np.asarray(reach)
 
 
 def _classes(project: Project) -> list[int]:

@@ -1,4 +1,4 @@
-"""What the mouse does from press to release. Only the release edits, so a drag is one step."""
+"""What the mouse does from press to release. A drag is one step to undo."""
 
 from collections.abc import Callable
 
@@ -9,16 +9,17 @@ from PySide6.QtWidgets import QApplication
 
 from ...engine.basics import Refusal
 from ...engine.layers.dense import Layer
-from ...engine.network import edits
+from ...engine.network import edits, layout
 from ...engine.network.graph import Ends, Network
 from ..document import Selection
 from . import commands
 from .camera import Camera
 from .layer_item import Light
+from .menu import selection_at
 from .overlays import Hint
 from .paint import faded, pen
 from .route import Route
-from .scene import EXTENT, OnLink
+from .scene import EXTENT, OnLayer, OnLink
 
 # In pixels: how near the pointer must come to a wire, and a carried layer to a link.
 WIRE_REACH, DROP_REACH = 5, 14
@@ -35,6 +36,7 @@ class Gesture:
         self.scene, self.document = view.drawing, view.document
         self.origin = view.mapToScene(start)
         self.dragging = False
+        self.editing = False  # While it is set, a change of the project is this gesture's own.
 
     @property
     def network(self) -> Network:
@@ -62,6 +64,9 @@ class Gesture:
 
     def click(self) -> None:
         """Ends a press that never became a drag."""
+
+    def escape(self) -> None:
+        """Takes back what a cancelled drag has done."""
 
     def clear(self) -> None:
         self.scene.light_layers({})
@@ -106,12 +111,13 @@ class Pan(Gesture):
 
 
 class Select(Gesture):
-    """A click takes the link under the pointer, and a drag the layers that its box touches."""
+    """A click takes a wire, or between wires their link; a drag, the layers that it touches."""
 
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(self, view: Camera, hint: Hint, start: QPoint, adding: bool) -> None:
         super().__init__(view, hint, start)
+        self._adding = adding
         self._kept = self.document.selection if adding else Selection()
         accent = self.document.theme.accent
         self._box = self.scene.addRect(QRectF(), pen(accent, 1 / view.zoom), faded(accent, 0.08))
@@ -123,14 +129,15 @@ class Select(Gesture):
         touched = {
             id
             for id, item in self.scene.layers.items()
-            if box.intersects(item.outline.card.translated(item.pos()))
+            if any(box.intersects(frame.translated(item.pos())) for frame in item.outline.frames)
         }
         self.document.select(Selection(self._kept.layers | touched, self._kept.links))
 
     def click(self) -> None:
-        link = self.scene.link_at(self.origin, WIRE_REACH / self.view.zoom)
-        links = self._kept.links ^ {link.ends} if link else self._kept.links
-        self.document.select(Selection(self._kept.layers, links))
+        spot = self.scene.spot_at(self.origin, WIRE_REACH / self.view.zoom)
+        chosen = selection_at(self.scene, spot) or Selection()
+        added = Selection(self._kept.layers, self._kept.links ^ chosen.links)
+        self.document.select(added if self._adding else chosen)
 
     def clear(self) -> None:
         super().clear()
@@ -142,10 +149,12 @@ class Move(Gesture):
 
     cursor = Qt.CursorShape.ClosedHandCursor
 
-    def __init__(self, view: Camera, hint: Hint, start: QPoint, id: int, adding: bool) -> None:
+    def __init__(
+        self, view: Camera, hint: Hint, start: QPoint, spot: OnLayer, adding: bool
+    ) -> None:
         super().__init__(view, hint, start)
-        before = self.document.selection
-        alone = Selection(frozenset({id}))
+        before, id = self.document.selection, spot.id
+        alone = selection_at(self.scene, spot) or Selection()
         self._id = id
         self._clicked = Selection(before.layers ^ {id}, before.links) if adding else alone
         if id not in before.layers:
@@ -175,7 +184,8 @@ class Move(Gesture):
     def _offer(self, point: QPointF, at: QPoint) -> None:
         under = self.scene.layer_at(point, but=self._id)
         loose = not self.network.arriving(self._id) and not self.network.leaving(self._id)
-        insertable = loose and not under and not self.network.layer(self._id).follows_data
+        layer = self.network.layer(self._id)
+        insertable = loose and not (under or layer.follows_data or layout.is_lone(layer))
         self._link = self.offer_link(self.link_near(at) if insertable else None, at)
         self._target = under.id if under and not self.objection(self._id, under.id) else None
         self.scene.light_layers({} if self._target is None else {self._target: Light.CHOSEN})
@@ -188,9 +198,11 @@ class Move(Gesture):
         elif self._link:
             commands.splice(self.document, self._id, self._link)
         else:
-            places = {id: _within_reach(place) for id, place in self._places.items()}
+            places = {id: within_reach(place) for id, place in self._places.items()}
             self.view.hold()  # A layer stays where it is put.
-            self.document.edit_network("Move", lambda network: edits.move(network, places))
+            self.document.edit_network(
+                "Move", lambda n: layout.units_following(n, edits.move(n, places))
+            )
             self.view.let_go(refit=False)
 
     def click(self) -> None:
@@ -198,7 +210,8 @@ class Move(Gesture):
 
     def clear(self) -> None:
         super().clear()
-        self.scene.place(self._homes)
+        if self.dragging:
+            self.scene.place(self._homes)
 
 
 class Connect(Gesture):
@@ -223,7 +236,8 @@ class Connect(Gesture):
         light = Light.REFUSED if objection else Light.CHOSEN
         self.scene.light_layers(self._legal | ({} if target is None else {target: light}))
         self.hint.say(objection, at, problem=True)
-        path = Route((self._port.x(), end.x()), np.array([[self._port.y(), end.y()]])).paths[0]
+        heights = np.array([[self._port.y(), end.y()]])
+        path = Route.level((self._port.x(), end.x()), heights).paths[0]
         path.addEllipse(end, 2, 2)
         style = Qt.PenStyle.DashLine if target is None else Qt.PenStyle.SolidLine
         self._line.setPath(path)
@@ -256,11 +270,11 @@ class Carry(Gesture):
         if self._link:
             commands.insert_layer(self.document, self._layer, self._link)
         else:
-            place = _within_reach(self.view.mapToScene(at))
+            place = within_reach(self.view.mapToScene(at))
             commands.place_layer(self.document, self._layer, place)
 
 
-def _within_reach(point: QPointF) -> edits.Point:
+def within_reach(point: QPointF) -> edits.Point:
     """Well inside what a file can hold, which leaves room for layers that are pushed aside."""
     x, y = np.clip([point.x(), point.y()], -EXTENT / 2, EXTENT / 2).tolist()
     return x, y

@@ -1,19 +1,22 @@
 """A layer's card: all of it that stands still during training, painted once and cached."""
 
 from enum import Enum, auto
+from functools import reduce
+from itertools import combinations
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from ...engine.basics import counted
 from ...engine.layers.dense import Dense, Layer
+from ...engine.network.graph import Neuron, Notation
 from ...engine.project.problems import Problem
 from ..theme import Theme
 from .faces import Faces
 from .outputs import Outputs
-from .paint import faded, font, mixed, pen
-from .shape import PORT_RADIUS, Part, Shape
+from .paint import draw_lock, faded, font, mixed, pen, text_width, write
+from .shape import PORT_RADIUS, UNIT_PORT_RADIUS, Part, Shape
 
 WIDEST_NAME = 130.0
 CORNER = 10.0
@@ -30,9 +33,17 @@ class Light(Enum):
 
 
 def summary(layer: Layer) -> str:
-    if isinstance(layer, Dense):
-        return f"{counted(layer.size, 'unit')} · {layer.activation.title}"
-    return counted(layer.size, "value")
+    if not isinstance(layer, Dense):
+        return counted(layer.size, "value")
+    return f"{counted(layer.size, 'unit')} · {_activations(layer)}{' · frozen' * layer.frozen}"
+
+
+def _activations(layer: Layer) -> str:
+    if not isinstance(layer, Dense):
+        return ""
+    own = [unit.activation.title for unit in layer.special if unit.activation]
+    titles = {*own, *[layer.activation.title] * (len(own) < layer.size)}
+    return "mixed" if len(titles) > 2 else ", ".join(sorted(titles))
 
 
 class LayerItem(QGraphicsRectItem):
@@ -43,19 +54,65 @@ class LayerItem(QGraphicsRectItem):
         self._selected, self.light = False, Light.NONE
         self._pointed: Part | None = None
 
-    def show_layer(self, layer: Layer, problems: list[Problem], theme: Theme) -> None:
+    def show_layer(
+        self, layer: Layer, problems: list[Problem], notation: Notation, theme: Theme
+    ) -> None:
         self.layer, self.problems, self._theme = layer, problems, theme
         self.outline = shape = Shape(layer)
-        self._names = self._names_area()
+        self.neurons = [Neuron(layer.id, layer.units[position]) for position in shape.shown]
+        units = [layer.unit(neuron.key) for neuron in self.neurons]
+        self.off = [unit.off for unit in units]
+        self.frozen = [unit.frozen or (isinstance(layer, Dense) and layer.frozen) for unit in units]
+        self._tracks = shape.biases if notation == "biases" or shape.is_block else {}
+        self._names = [self._name_area(row) for row in range(len(units))]
         self._badge = self._badge_area()
-        title = max(_width(layer.name, font(13, True)), _width(summary(layer), font(11))) + 4
-        margin = max(0.0, shape.header.width() - title) / 2
+        margin = max(0.0, shape.header.width() - self._title_width() - 4) / 2
         self._header = shape.header.adjusted(margin, 0, -margin, 0)
-        body = shape.card.adjusted(-6, -6, PORT_RADIUS + 6, shape.foot - shape.card.bottom() + 6)
-        self.setRect(body | self._header | self._names | self._badge)
+        foot = shape.card.adjusted(0, 0, 0, shape.foot - shape.card.bottom())
+        body = reduce(QRectF.united, shape.frames, foot).adjusted(-6, -6, PORT_RADIUS + 6, 6)
+        self.setRect(reduce(QRectF.united, self._names, body | self._header | self._badge))
         self.setPos(*layer.position)
-        self.faces.arrange(shape, theme)
+        self.faces.arrange(shape, self._tracks, theme)
         self.update()
+
+    def areas(self) -> list[QRectF]:
+        """What wires must go round, in the scene: each frame, with what is written about it."""
+        shape = self.outline
+        areas = [frame.adjusted(-6, -6, 6, 6) for frame in shape.frames]
+        areas[0] |= self._header | self._badge
+        if not shape.is_lone:
+            areas[0] = areas[0].adjusted(0, 0, 0, max(0, shape.foot + 6 - areas[0].bottom()))
+        for frame, name in zip(shape.framed, self._names, strict=True):
+            areas[frame] |= name
+        return [area.translated(self.pos()) for area in areas]
+
+    def inked(self) -> list[QRectF]:
+        """What numbers and notes must not cover, in the scene."""
+        buttons = [] if self.outline.is_lone else [area for _, area in self._buttons()]
+        areas = *self.outline.frames, self._header, self._badge, *self._names, *buttons
+        return [area.translated(self.pos()) for area in areas if not area.isNull()]
+
+    def name_area(self, row: int) -> QRectF:
+        """Where a unit's name stands, or would stand."""
+        shape = self.outline
+        if shape.is_lone:
+            return self._header
+        if self.layer.follows_data:
+            return self._names[row]
+        width = shape.card.width() - 6
+        return QRectF(-width / 2, shape.units[row].top() - 13, width, 12)
+
+    def _title_width(self) -> float:
+        if self.outline.is_lone:
+            return text_width(self._lone_name(), font(12, True)) + self._kind_width() + 1
+        name = text_width(self.layer.name, font(13, True))
+        return max(name, text_width(summary(self.layer), font(11)))
+
+    def _lone_name(self) -> str:
+        return self.layer.unit_name(0)
+
+    def _kind_width(self) -> float:
+        return text_width(_activations(self.layer), font(10)) + 5
 
     def set_selected(self, selected: bool) -> None:
         if selected != self._selected:
@@ -76,47 +133,76 @@ class LayerItem(QGraphicsRectItem):
     def part_at(self, point: QPointF) -> tuple[Part, int] | None:
         """The part at a point of the scene, and for a unit its position in the layer."""
         shape, point = self.outline, point - self.pos()
-        if self.layer.gives_links and QLineF(point, shape.port).length() <= PORT_RADIUS + 3:
+        if not self.rect().contains(point):
+            return None
+        if self._has_port and QLineF(point, shape.port).length() <= PORT_RADIUS + 3:
             return Part.PORT, 0
         if self._badge.contains(point):
             return Part.PROBLEM, 0
         for part, area in self._buttons():
             if area.contains(point):
                 return part, 0
-        on_card = shape.card.contains(point)
-        if (on_card or self._names.contains(point)) and (
-            row := shape.row_at(point.y())
-        ) is not None:
-            return Part.UNIT, int(shape.shown[row])
-        return (Part.BODY, 0) if on_card or self._header.contains(point) else None
+        for row, position in enumerate(shape.shown.tolist()):
+            if unit_part := self._unit_part_at(point, row):
+                return unit_part, position
+        on_body = shape.card.contains(point) or self._header.contains(point)
+        return (Part.BODY, 0) if on_body else None
+
+    def _unit_part_at(self, point: QPointF, row: int) -> Part | None:
+        shape, areas = self.outline, [self.outline.cell(row), self._names[row]]
+        if not shape.is_block:
+            if QLineF(point, shape.unit_port(row)).length() <= UNIT_PORT_RADIUS + 5:
+                return Part.UNIT_PORT
+            if row in self._tracks and self._tracks[row].adjusted(0, -2, 0, 3).contains(point):
+                return Part.BIAS
+        if shape.is_lone:
+            areas += [shape.card, self._header]
+        elif shape.framed[row]:
+            areas.append(shape.frame(row))
+        return Part.UNIT if any(area.contains(point) for area in areas) else None
+
+    @property
+    def _has_port(self) -> bool:
+        return self.layer.gives_links and not self.outline.is_lone
 
     def _buttons(self) -> list[tuple[Part, QRectF]]:
         buttons = [(Part.MINUS, self.outline.minus), (Part.PLUS, self.outline.plus)]
+        if self.outline.is_lone:
+            return buttons[1:] if self._selected else []
         return [] if self.layer.follows_data else buttons
 
     def _name_lines(self, position: int) -> list[str]:
         """“colour = red” takes two lines where there is room, as “red” is what matters."""
         name = " ".join(self.layer.units[position].split())
         column, equals, label = name.partition(" = ")
-        split = equals and not self.outline.is_block and _width(name, font(12)) > WIDEST_NAME / 2
+        split = (
+            equals and not self.outline.is_block and text_width(name, font(12)) > WIDEST_NAME / 2
+        )
         return [f"{column} =", label] if split else [name]
 
     def _name_font(self) -> QFont:
         return font(11 if self.outline.is_block else 12)
 
-    def _names_area(self) -> QRectF:
+    def _name_area(self, row: int) -> QRectF:
         if not self.layer.follows_data:
             return QRectF()
-        lines = (line for unit in self.outline.shown for line in self._name_lines(unit))
-        width = min(max(_width(line, self._name_font()) for line in lines) + 2, WIDEST_NAME)
-        card = self.outline.card
-        left = card.right() + 8 if self.layer.takes_links else card.left() - 8 - width
-        return QRectF(left, card.top(), width, card.height())
+        shape, lines = self.outline, self._name_lines(self.outline.shown[row])
+        width = min(max(text_width(line, self._name_font()) for line in lines) + 2, WIDEST_NAME)
+        frame, height = shape.frame(row), 16 * len(lines)
+        left = frame.right() + 8 if self.layer.takes_links else frame.left() - 8 - width
+        return QRectF(left, shape.heights[row] - height / 2, width, height)
+
+    def _badge_text(self) -> str:
+        """A lone neuron is unwired for as long as it is being drawn, and keeps quiet about it."""
+        problem = self.problems[0]
+        return "!" if self.outline.is_lone and not problem.blocks else problem.brief
 
     def _badge_area(self) -> QRectF:
         if not self.problems:
             return QRectF()
-        width = _width(self.problems[0].brief, font(11)) + 16
+        if self._badge_text() == "!":
+            return QRectF(-7, -5, 15, 15).translated(self.outline.card.topLeft())
+        width = text_width(self._badge_text(), font(11)) + 16
         return QRectF(-width / 2, self.outline.foot + 7, width, 19)
 
     def paint(
@@ -126,31 +212,38 @@ class LayerItem(QGraphicsRectItem):
         self._paint_header(painter)
         if self.outline.is_block:
             self._paint_size(painter)
+        else:
+            for row in range(self.layer.size):
+                self._paint_unit(painter, row)
         if self.layer.follows_data:
             self._paint_names(painter)
         for part, area in self._buttons():
             self._paint_button(painter, part, area)
-        if self.layer.gives_links:
+        if self._has_port:
             self._paint_port(painter)
         if self.problems:
             self._paint_badge(painter)
 
     def _paint_card(self, painter: QPainter) -> None:
-        theme, shape = self._theme, self.outline
+        theme, card = self._theme, QPainterPath()
+        card.setFillRule(Qt.FillRule.WindingFill)
+        for frame in self.outline.frames:
+            card.addRoundedRect(frame, CORNER, CORNER)
+        card = card.simplified() if self._frames_overlap() else card
         colour = theme.warning if self.light is Light.REFUSED else theme.accent
         strong = self._selected or self.light in (Light.CHOSEN, Light.REFUSED)
         if strong or self.light is Light.LEGAL:
-            painter.setPen(pen(faded(colour, 0.22), 9))
-            painter.drawRoundedRect(shape.card, CORNER, CORNER)
-        card = QPainterPath()
-        card.addRoundedRect(shape.card, CORNER, CORNER)
+            painter.strokePath(card, pen(faded(colour, 0.22), 9))
         tint = 0.22 if self.light is Light.CHOSEN else 0.07 if strong else 0
         self._paint_mask(painter, QPainterPath(card), mixed(theme.window, colour, tint))
         if self.light is Light.LEGAL:
             painter.strokePath(card, pen(colour, 1.5, Qt.PenStyle.DashLine))
         else:
-            edge = mixed(theme.border, theme.muted, 0.6 if self._pointed else 0.15)
+            edge = mixed(theme.border, theme.muted, 0.8 if self._pointed is Part.BODY else 0.15)
             painter.strokePath(card, pen(colour, 1.8) if strong else pen(edge))
+
+    def _frames_overlap(self) -> bool:
+        return any(a.intersects(b) for a, b in combinations(self.outline.frames, 2))
 
     def _paint_mask(self, painter: QPainter, mask: QPainterPath, fill: QColor) -> None:
         """Fills the card, but for a hole at each unit and each bias."""
@@ -158,38 +251,66 @@ class LayerItem(QGraphicsRectItem):
         for unit in shape.units:
             radius = min(6.0, unit.height() / 2)
             rims.addRoundedRect(unit, radius, radius)
+        mask.setFillRule(Qt.FillRule.OddEvenFill)
         mask.addPath(rims)
-        for track in [] if shape.is_block else shape.biases:
+        for track in [] if shape.is_block else self._tracks.values():
             mask.addRoundedRect(track, 2, 2)
         painter.fillPath(mask, fill)
-        for track in shape.biases:  # A tick marks zero.
-            rims.moveTo(0, track.top())
-            rims.lineTo(0, track.bottom())
+        for track in self._tracks.values():  # A tick marks zero.
+            rims.moveTo(track.center().x(), track.top())
+            rims.lineTo(track.center().x(), track.bottom())
         painter.strokePath(rims, pen(faded(self._theme.text, 0.24), 0.8))
 
     def _paint_header(self, painter: QPainter) -> None:
         theme, area = self._theme, self._header
-        colour = theme.accent if self._selected else theme.text
-        _write(painter, area.adjusted(0, 0, 0, -16), self.layer.name, font(13, True), colour)
-        _write(painter, area.adjusted(0, 17, 0, 0), summary(self.layer), font(11), theme.muted)
+        colour = theme.accent if self._selected or self._pointed is Part.BODY else theme.text
+        if self.outline.is_lone:
+            name = area.adjusted(0, 0, -self._kind_width(), 0)
+            write(painter, name, self._lone_name(), font(12, True), colour)
+            write(painter, area, _activations(self.layer), font(10), theme.muted, Align.AlignRight)
+        else:
+            write(painter, area.adjusted(0, 0, 0, -16), self.layer.name, font(13, True), colour)
+            write(painter, area.adjusted(0, 17, 0, 0), summary(self.layer), font(11), theme.muted)
+
+    def _paint_unit(self, painter: QPainter, row: int) -> None:
+        """What sets it apart, and its own port."""
+        theme, shape, face = self._theme, self.outline, self.outline.units[row]
+        if shape.captions and shape.captions[row]:
+            frame = shape.frame(row)
+            above = QRectF(frame.left() + 3, face.top() - 13, frame.width() - 6, 12)
+            write(painter, above, shape.captions[row], font(10), theme.text)
+        if self.off[row]:
+            painter.setPen(pen(theme.muted, 1, Qt.PenStyle.DashLine))
+            painter.setBrush(QColor(theme.border))
+            painter.drawRoundedRect(face, 6, 6)
+            write(painter, face, "off", font(12, True), theme.muted)
+        painter.setBrush(QColor(theme.surface))
+        # Few wires leave an output, so its ports wait for the pointer.
+        if self.layer.gives_links or self._pointed:
+            painter.setPen(pen(theme.accent, 1.1))
+            painter.drawEllipse(shape.unit_port(row), UNIT_PORT_RADIUS, UNIT_PORT_RADIUS)
+        if self.frozen[row]:
+            corner = face.topRight() + QPointF(-6, 6)
+            painter.setPen(pen(theme.border))
+            painter.drawEllipse(corner, 6.5, 6.5)
+            draw_lock(painter, corner, theme.text)
 
     def _paint_size(self, painter: QPainter) -> None:
         theme, size = self._theme, f"{self.layer.size:,}"
         lettering = font(20 if len(size) < 4 else 14, True)
-        _write(painter, QRectF(-28, -14, 56, 28), size, lettering, theme.text)
+        write(painter, QRectF(-28, -14, 56, 28), size, lettering, theme.text)
         painter.setPen(pen(theme.muted, 2.2))
         painter.drawPoints([QPointF(x, y) for x in (-6, 0, 6) for y in (-21, 21)])
 
     def _paint_names(self, painter: QPainter) -> None:
-        theme, area = self._theme, self._names
+        theme = self._theme
         side = Align.AlignLeft if self.layer.takes_links else Align.AlignRight
-        for unit, middle in zip(self.outline.shown, self.outline.heights, strict=True):
+        for unit, area in zip(self.outline.shown, self._names, strict=True):
             lines = self._name_lines(unit)
             for number, line in enumerate(lines):
-                top = middle + 16 * (number - len(lines) / 2)
                 colour = theme.text if number == len(lines) - 1 else theme.muted
-                row = QRectF(area.left(), top, area.width(), 16)
-                _write(painter, row, line, self._name_font(), colour, side)
+                row = QRectF(area.left(), area.top() + 16 * number, area.width(), 16)
+                write(painter, row, line, self._name_font(), colour, side)
 
     def _paint_button(self, painter: QPainter, part: Part, area: QRectF) -> None:
         theme, centre, pointed = self._theme, area.center(), self._pointed is part
@@ -213,25 +334,6 @@ class LayerItem(QGraphicsRectItem):
         theme, problem = self._theme, self.problems[0]
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(mixed(theme.surface, theme.warning, 1 if problem.blocks else 0.14))
-        painter.drawRoundedRect(self._badge, 9.5, 9.5)
+        painter.drawRoundedRect(self._badge, self._badge.height() / 2, self._badge.height() / 2)
         colour = theme.surface if problem.blocks else theme.warning
-        _write(painter, self._badge, problem.brief, font(11), colour)
-
-
-def _width(text: str, lettering: QFont) -> float:
-    return QFontMetricsF(lettering).horizontalAdvance(text)
-
-
-def _write(
-    painter: QPainter,
-    area: QRectF,
-    text: str,
-    lettering: QFont,
-    colour: str,
-    side: Qt.AlignmentFlag = Align.AlignHCenter,
-) -> None:
-    # Columns often differ only at their ends, so the middle gives way.
-    short = QFontMetricsF(lettering).elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
-    painter.setFont(lettering)
-    painter.setPen(QColor(colour))
-    painter.drawText(area, side | Align.AlignVCenter | Qt.TextFlag.TextDontClip, short)
+        write(painter, self._badge, self._badge_text(), font(11), colour)

@@ -1,54 +1,53 @@
-"""A link's wires: sign by colour, size by width."""
+"""Wires: sign by colour, size by width, and dashes for those that are frozen."""
 
 import math
 import time
 from functools import cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from ...engine.basics import Array
-from ...engine.network.graph import Link, Network
+from ...engine.layers.dense import Dense
+from ...engine.network.graph import Link, Network, Place
 from ...engine.network.layout import MOST_UNITS_DRAWN
 from ..theme import Theme
 from .layer_item import LayerItem
-from .paint import faded, mixed, pen
-from .route import Route
+from .paint import as_complex, as_point, faded, font, mixed, pen, write
+from .route import Route, leads_right
 
 GRADES = 24  # Widths of wire. A link is painted again only when a wire changes grade.
 HALO = 14.0
 ZERO_WEIGHT, ZERO_SIGNAL = 0.3, 0.12  # The opacity of a wire at 0.
 WEAK_SIGNAL = 0.1  # A link with none stronger is not made to look strong.
+FEW = 24  # So many wires can be followed one by one.
+ARROW_AT = 0.72
+OFF_OPACITY = 0.2
 
 
-class LinkItem(QGraphicsRectItem):
-    """Its wires join the drawn units of two layers, so a block gets a sample of them.
-
-    It stands where its source does, so that moving both ends together needs no new painting.
-    """
+class WiresItem(QGraphicsRectItem):
+    """`places`, `present`, `frozen` and `idle` have an entry for each wire of the route."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
         self.setZValue(-1)
-        self.route = Route((0, 0), np.zeros((1, 2)))
+        self.route = Route(np.zeros((1, 1, 4), complex))
         self.seconds = 0.0  # That the last painting took.
-        self._grades: Array = np.zeros(0)
-        self._zero = ZERO_WEIGHT
+        self.places: list[Place] = []
+        self.array = ""  # The name of its weights.
+        self.present = self.frozen = self.idle = self._grades = np.zeros(0)
+        self._sample: tuple[Array, ...] = ()
+        self._zero, self._gain = ZERO_WEIGHT, 0.5
         self.glow, self._draft = 0.0, False
+        self._theme: Theme
 
-    def show_link(
-        self, link: Link, network: Network, source: LayerItem, target: LayerItem, theme: Theme
-    ) -> None:
-        self.link, self.source, self.target, self._theme = link, source, target, theme
-        self._sample = np.ix_(source.outline.shown, target.outline.shown)
-        self.present = network.present(link)[self._sample].ravel()
-        # Weights are smaller where more of them meet, and would all look like nothing.
-        crowd = max(source.layer.size, target.layer.size, MOST_UNITS_DRAWN)
-        self._gain = math.sqrt(crowd / MOST_UNITS_DRAWN) / 2
-        self.update()
+    @property
+    def arrowed(self) -> bool:
+        """Whether each wire is drawn boldly, with its direction."""
+        return True
 
     def follow(self, route: Route) -> bool:
         """Takes a route, and tells whether it is a new one."""
@@ -76,22 +75,11 @@ class LinkItem(QGraphicsRectItem):
         self.update()
         return True
 
-    def set_glow(self, glow: float) -> None:
-        if glow != self.glow:
-            self.glow = glow
-            self.setZValue(-2 if glow else -1)
-            self.update()
-
     def set_draft(self, draft: bool) -> None:
         """A draft has only hairlines, which Qt paints ten times as fast."""
         if draft != self._draft:
             self._draft = draft
             self.update()
-
-    def units(self, wire: int) -> tuple[int, int]:
-        """The positions, in their layers, of the units that a drawn wire joins."""
-        row, column = divmod(wire, len(self.target.outline.shown))
-        return int(self.source.outline.shown[row]), int(self.target.outline.shown[column])
 
     def nearest(self, point: QPointF) -> tuple[float, int | None]:
         """The distance to the nearest wire, and which it is; None if all are cut."""
@@ -101,44 +89,164 @@ class LinkItem(QGraphicsRectItem):
         wire = int(np.where(self.present, distances, np.inf).argmin())
         return float(distances[wire]), wire
 
-    def middle(self) -> QPointF:
-        wires = self.route.points[self.present] if self.present.any() else self.route.points
-        point = wires[len(wires) // 2, wires.shape[1] // 2]
-        return self.pos() + QPointF(point.real, point.imag)
+    def along(self, wire: int, shares: Array | list[float]) -> Array:
+        """Points of the scene."""
+        return self.route.along(wire, shares) + as_complex(self.pos())
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        began, theme = time.thread_time(), self._theme
+        began = time.thread_time()
+        self._paint_under(painter)
+        # One path a wire: Qt takes five times as long over a single path that crosses itself.
+        paths, grades, arrowed = self.route.paths, self._grades.tolist(), self.arrowed
+        widest = 0.0 if self._draft else _widest(int(self.present.sum()), arrowed)
+        pixel = 1 / painter.device().devicePixelRatioF()
+        pens = _pens(self._theme, widest, self._zero, pixel, arrowed and not self._draft)
+        unusual = (self.frozen | self.idle | arrowed).tolist()
+        order = np.argsort(np.abs(self._grades))
+        for wire in order[self.present[order]].tolist():
+            if unusual[wire]:
+                self._paint_wire(painter, wire, QPen(pens[grades[wire]]), arrowed)
+            else:
+                painter.strokePath(paths[wire], pens[grades[wire]])
+        painter.setOpacity(1)
+        self._paint_over(painter)
+        self.seconds = time.thread_time() - began
+
+    def _paint_wire(self, painter: QPainter, wire: int, stroke: QPen, arrowed: bool) -> None:
+        painter.setOpacity(OFF_OPACITY if self.idle[wire] else 1)
+        if self.frozen[wire]:
+            width = max(stroke.widthF(), 1)
+            stroke.setDashPattern([6 / width, 3 / width])
+        painter.strokePath(self.route.paths[wire], stroke)
+        if arrowed:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(mixed(self._theme.surface, stroke.color(), 0.95))
+            painter.drawPolygon(self.route.arrow(wire, ARROW_AT, 4 + 0.7 * stroke.widthF()))
+        painter.setOpacity(1)
+
+    def _paint_under(self, painter: QPainter) -> None:
+        pass
+
+    def _paint_over(self, painter: QPainter) -> None:
+        pass
+
+
+class LinkItem(WiresItem):
+    """Its wires join the drawn units of two layers, so a block gets a sample of them.
+
+    It stands where its source does, so that moving both ends together needs no new painting.
+    """
+
+    def show_link(
+        self, link: Link, network: Network, source: LayerItem, target: LayerItem, theme: Theme
+    ) -> None:
+        self.link, self.source, self.target, self._theme = link, source, target, theme
+        self.array, self._numbered = link.matrix, network.numbered
+        self._sample = np.ix_(source.outline.shown, target.outline.shown)
+        self.places = [Place(end, start) for start in source.neurons for end in target.neurons]
+        all_frozen = isinstance(target.layer, Dense) and target.layer.frozen
+        self.present = np.array([place.wire in link.present for place in self.places])
+        self.frozen = np.array([all_frozen or place.wire in link.frozen for place in self.places])
+        self.idle = np.logical_or.outer(source.off, target.off).ravel()
+        # Weights are smaller where more of them meet, and would all look like nothing.
+        crowd = max(source.layer.size, target.layer.size, MOST_UNITS_DRAWN)
+        self._gain = math.sqrt(crowd / MOST_UNITS_DRAWN) / 2
+        self.update()
+
+    @property
+    def bundled(self) -> bool:
+        """Whether it runs as one band, from a card to another on its right."""
+        cards = [x.outline.card.translated(x.pos()) for x in (self.source, self.target)]
+        gathered = len(self.source.outline.frames) == len(self.target.outline.frames) == 1
+        return gathered and self.link.present.usual and leads_right(*cards)
+
+    @property
+    def arrowed(self) -> bool:
+        return bool((self._numbered or not self.bundled) and self.present.sum() <= FEW)
+
+    @property
+    def banded(self) -> bool:
+        """Whether the area between its wires is its own, with no layer standing in it."""
+        return self.bundled and not (self.arrowed and self.route.controls.shape[1] > 1)
+
+    def set_glow(self, glow: float) -> None:
+        if glow != self.glow:
+            self.glow = glow
+            self.setZValue(-2 if glow else -1)
+            self.update()
+
+    def units(self, wire: int) -> tuple[int, int]:
+        """The positions, in their layers, of the units that a drawn wire joins."""
+        row, column = divmod(wire, len(self.target.outline.shown))
+        return int(self.source.outline.shown[row]), int(self.target.outline.shown[column])
+
+    def middle(self) -> QPointF:
+        wires = np.flatnonzero(self.present) if self.present.any() else [0]
+        return as_point(self.along(int(wires[len(wires) // 2]), [0.5])[0])
+
+    def _paint_under(self, painter: QPainter) -> None:
+        theme = self._theme
         if self.glow:
             tint = mixed(theme.surface, theme.accent, self.glow)
             painter.setPen(pen(tint, HALO))
-            painter.setBrush(tint)
-            painter.drawPath(self.route.band)
+            if self.banded or not self.present.any():
+                painter.setBrush(tint)
+                painter.drawPath(self.route.band)
+            else:
+                for wire in np.flatnonzero(self.present):
+                    painter.drawPath(self.route.paths[wire])
         if not self.present.any():
             painter.strokePath(self.route.band, pen(theme.muted, 1, Qt.PenStyle.DotLine))
-        # One path a wire: Qt takes five times as long over a single path that crosses itself.
-        paths, grades = self.route.paths, self._grades.tolist()
-        widest = 0.0 if self._draft else _widest(len(paths))
-        pens = _pens(theme, widest, self._zero, pixel=1 / painter.device().devicePixelRatioF())
-        order = np.argsort(np.abs(self._grades))
-        for wire in order[self.present[order]].tolist():
-            painter.strokePath(paths[wire], pens[grades[wire]])
-        self.seconds = time.thread_time() - began
 
 
-def _widest(wires: int) -> float:
+class ConstantItem(WiresItem):
+    """A layer's biases, as wires from an input that is always 1."""
+
+    def show_biases(self, target: LayerItem, theme: Theme) -> None:
+        self.target, self._theme, shape = target, theme, target.outline
+        self.array, self._sample = target.layer.bias or "", (shape.shown,)
+        self.places = [Place(neuron) for neuron in target.neurons]
+        self.present = np.array([row in shape.biases for row in range(len(shape.shown))])
+        self.frozen, self.idle = np.array(target.frozen), np.array(target.off)
+        self.update()
+
+    @property
+    def source(self) -> QRectF:
+        """Where the 1 stands, about the layer's centre."""
+        card = self.target.outline.card
+        return QRectF(card.left() - 64, card.top() - 42, 22, 22)
+
+    def reroute(self) -> None:
+        shape, start = self.target.outline, as_complex(self.source.center())
+        lefts = np.array([shape.frame(row).left() for row in range(len(shape.shown))])
+        ends = lefts + 1j * (shape.heights - 10)
+        controls = np.full_like(ends, start), start + 0.6j * (ends - start).imag, ends - 24, ends
+        self.setPos(self.target.pos())
+        self.follow(Route(np.stack(controls, axis=1)[:, None]))
+
+    def _paint_over(self, painter: QPainter) -> None:
+        painter.setPen(pen(self._theme.muted, 1.2))
+        painter.setBrush(QColor(self._theme.window))
+        painter.drawEllipse(self.source)
+        write(painter, self.source, "1", font(13, True), self._theme.text)
+
+
+def _widest(wires: int, arrowed: bool) -> float:
     """A crowd of wires stays legible only if each is thinner."""
-    return 6.0 if wires <= 24 else 4.0 if wires <= 64 else 3.0
+    return 4.5 if arrowed else 6.0 if wires <= FEW else 4.0 if wires <= 64 else 3.0
 
 
 @cache
-def _pens(theme: Theme, widest: float, zero: float, pixel: float) -> dict[int, QPen]:
-    pens = {0: QPen(faded(theme.muted, zero), 0)}
+def _pens(theme: Theme, widest: float, zero: float, pixel: float, bold: bool) -> dict[int, QPen]:
+    """A bold wire is plain to see even at a weight of 0."""
+    least, flat = 1.3 * bold, Qt.PenCapStyle.FlatCap
+    pens = {0: QPen(faded(theme.muted, zero * (1 + bold)), least, c=flat)}
     for grade in range(1, GRADES + 1):
         share = grade / GRADES
-        width = widest * share if widest * share > pixel else 0  # 0 is Qt's fast hairline.
+        width = max(widest * share if widest * share > pixel else 0, least)  # 0 is a fast hairline.
         opacity = 0.5 + 0.4 * share if width else min(0.3 + 1.8 * share, 0.85)
         for sign, colour in ((-1, theme.negative), (1, theme.positive)):
-            pens[sign * grade] = QPen(faded(colour, opacity), width, c=Qt.PenCapStyle.FlatCap)
+            pens[sign * grade] = QPen(faded(colour, opacity), width, c=flat)
     return pens

@@ -1,40 +1,37 @@
 """The canvas's right-click menu."""
 
-from PySide6.QtGui import QAction
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QMenu, QWidget
 
-from ...engine.basics import counted
-from ..document import Document, Selection
-from . import commands
+from ..document import Selection
+from . import values
 from .scene import OnLayer, OnLink, Scene, Spot
 
 
-def menu_for(scene: Scene, spot: Spot, actions: list[QAction], parent: QWidget) -> QMenu:
+def menu_for(scene: Scene, spot: Spot, fill: Callable[[QMenu], None], parent: QWidget) -> QMenu:
     """Selects what was clicked, since that is what the window's actions work on."""
-    _select(scene.document, spot)
+    if not _among_several(scene.document.selection, spot) and (chosen := selection_at(scene, spot)):
+        scene.document.select(chosen)
     menu = QMenu(parent)
     menu.aboutToHide.connect(menu.deleteLater)
-    if isinstance(spot, OnLink):
-        _add_wire_actions(menu, scene, spot)
-        menu.addSeparator()
-    menu.addActions(actions)
+    fill(menu)
     return menu
 
 
-def _select(document: Document, spot: Spot) -> None:
-    if isinstance(spot, OnLayer) and spot.id not in document.selection.layers:
-        document.select(Selection(frozenset({spot.id})))
-    elif isinstance(spot, OnLink) and spot.ends not in document.selection.links:
-        document.select(Selection(links=frozenset({spot.ends})))
+def selection_at(scene: Scene, spot: Spot) -> Selection | None:
+    """What a plain click selects. The rows of a block only stand for it."""
+    if place := scene.place_at(spot):
+        return values.selection_of(place)
+    if isinstance(spot, OnLayer):
+        neuron = None if scene.layers[spot.id].outline.is_block else scene.neuron_at(spot)
+        return Selection(frozenset({spot.id}), neuron=neuron)
+    return Selection(links=frozenset({spot.ends})) if isinstance(spot, OnLink) else None
 
 
-def _add_wire_actions(menu: QMenu, scene: Scene, spot: OnLink) -> None:
-    document, item = scene.document, scene.wiring.links[spot.ends]
-    if spot.wire is not None:
-        start, end = item.units(spot.wire)
-        wire = item.source.layer.units[start], item.target.layer.units[end]
-        cut = menu.addAction("Cut this wire")
-        cut.triggered.connect(lambda: commands.cut_wire(document, spot.ends, wire))
-    if absent := int((~document.project.network.present(item.link)).sum()):
-        restore = menu.addAction(f"Restore {counted(absent, 'cut wire')}")
-        restore.triggered.connect(lambda: commands.restore_wires(document, item.link))
+def _among_several(selection: Selection, spot: Spot) -> bool:
+    if len(selection.layers) + len(selection.links) < 2:
+        return False
+    if isinstance(spot, OnLayer):
+        return spot.id in selection.layers
+    return isinstance(spot, OnLink) and spot.ends in selection.links

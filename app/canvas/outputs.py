@@ -1,5 +1,7 @@
 """While a row flows through the network: each drawn unit's output, as a colour and a number."""
 
+from functools import reduce
+
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
@@ -29,12 +31,14 @@ class Outputs(QGraphicsRectItem):
         if flow and layer.id in flow.outputs:
             outputs, growth = flow.outputs[layer.id], ROW_GROWTH * shape.is_block
             for unit, area in zip(shape.shown.tolist(), shape.units, strict=True):
+                if layer.unit(layer.units[unit]).off:
+                    continue
                 ramp = unit_ramp(flow.project, layer, unit, outputs, theme)
                 unscaled = flow.unscaled(layer.id, unit)
                 text = _short(float(outputs[unit]) if unscaled is None else unscaled)
                 tile = area.adjusted(-growth, -growth, growth, growth)
                 self.tiles.append((tile, ramp.colours(outputs[[unit]])[0], text))
-        self.setRect(shape.card)
+        self.setRect(reduce(QRectF.united, shape.frames))
         self.setVisible(bool(self.tiles))
         self.update()
 

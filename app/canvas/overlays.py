@@ -1,18 +1,24 @@
 """The small widgets that float over the canvas."""
 
 from collections.abc import Callable
+from functools import partial
 
 import qtawesome
-from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QLineEdit, QToolButton, QWidget
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QMenu, QToolButton, QWidget
 
-from ...engine.network import edits
+from ...engine.network.graph import Notation
 from ..document import Document
 from ..text import tip
 from ..theme import Theme
+from . import by_hand
 
 WIDEST_HINT = 300
+NOTATIONS: dict[Notation, str] = {
+    "biases": "Biases",
+    "thresholds": "Thresholds",
+    "constant input": "Constant input",
+}
 LEGEND = (
     "Parameters are the weights and biases that training sets.\n"
     "A wire is a weight: its colour is the sign, and its width the size.\n"
@@ -86,14 +92,23 @@ class Tally(QLabel):
             f"&nbsp;&nbsp;&nbsp; <span style='color: {colour}'>●</span> {sign}"
             for colour, sign in ((theme.negative, "negative"), (theme.positive, "positive"))
         )
-        self.setText(f"<b style='color: {theme.text}'>{lead}</b> {rest}{key}")
+        lead_text = f"<b style='color: {theme.text}'>{lead}</b>"
+        self._texts = f"{lead_text} {rest}{key}", f"{lead_text} {rest}", lead_text
         self.setAccessibleName(f"{lead} {rest}")
         self.setToolTip(tip(help))
         self.setStyleSheet(
             f"#parameters {{ color: {theme.muted}; background: {theme.surface};"
             " border-radius: 6px; padding: 4px; }"
         )
-        self.adjustSize()
+
+    def fit_within(self, width: int) -> None:
+        """Says as much as there is room for."""
+        for text in self._texts:
+            self.setText(text)
+            self.adjustSize()
+            if self.width() <= width:
+                break
+        self.setVisible(self.width() <= width)
 
 
 class Tools(QFrame):
@@ -103,18 +118,22 @@ class Tools(QFrame):
         super().__init__(parent)
         self.setObjectName("tools")
         self._icons: dict[QToolButton, str] = {}
-        row = QHBoxLayout(self)
-        row.setContentsMargins(2, 2, 2, 2)
-        row.setSpacing(0)
+        self._row = QHBoxLayout(self)
+        self._row.setContentsMargins(2, 2, 2, 2)
+        self._row.setSpacing(0)
         for title, icon, act in tools:
-            button = QToolButton()
-            button.setToolTip(title)
-            button.setAccessibleName(title)
+            button = self.add_button(title)
             button.setFixedSize(26, 24)
-            button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             button.clicked.connect(act)
-            row.addWidget(button)
             self._icons[button] = icon
+
+    def add_button(self, title: str) -> QToolButton:
+        button = QToolButton()
+        button.setToolTip(title)
+        button.setAccessibleName(title)
+        button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._row.addWidget(button)
+        return button
 
     def dress(self, theme: Theme) -> None:
         self.setStyleSheet(
@@ -122,48 +141,42 @@ class Tools(QFrame):
             " border-radius: 8px; }"
             "QToolButton { background: none; border: none; border-radius: 6px; padding: 0; }"
             f"QToolButton:hover, QToolButton:focus {{ background: {theme.border}; }}"
+            f"QToolButton:checked {{ background: {theme.wash}; color: {theme.accent}; }}"
         )
         for button, icon in self._icons.items():
             button.setIcon(qtawesome.icon(icon, color=theme.muted))
         self.adjustSize()
 
 
-class NameEditor(QLineEdit):
+class Switches(Tools):
+    """Whether numbers are written, and in which notation."""
+
     def __init__(self, document: Document, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setAccessibleName("Layer name")
+        super().__init__([], parent)
         self._document = document
-        self._id: int | None = None
-        self.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.editingFinished.connect(self.commit)
-        self.hide()
+        self.numbers = self._add("Numbers", "Writes the weights and biases, where there is room.")
+        self.numbers.setText("Numbers")
+        self.numbers.setCheckable(True)
+        self.numbers.clicked.connect(lambda: by_hand.toggle_numbers(document))
+        help = "A bias of −T, a threshold T and a wire from a constant 1 are the same model."
+        self.notation = self._add("Draw with", help)
+        self._menu = QMenu(self)
+        for notation, title in NOTATIONS.items():
+            choose = partial(by_hand.set_notation, document, notation)
+            self._menu.addAction(title).triggered.connect(lambda _=False, act=choose: act())
+        self.notation.setMenu(self._menu)
+        self.notation.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
 
-    def open(self, id: int, centre: QPoint) -> None:
-        self._id = id
-        area = QRect(0, 0, 120, self.sizeHint().height())
-        area.moveCenter(centre)
-        area.moveLeft(max(area.left(), 2))
-        self.setGeometry(area)
-        self.setText(self._document.project.network.layer(id).name)
-        self.selectAll()
-        self.show()
-        self.setFocus()
+    def _add(self, title: str, help: str) -> QToolButton:
+        button = self.add_button(title)
+        button.setToolTip(tip(help))
+        button.setFixedHeight(24)
+        button.setStyleSheet("QToolButton { padding: 0 6px; } ::menu-indicator { image: none; }")
+        return button
 
-    def commit(self) -> None:
-        id, name = self._id, self.text()
-        self.cancel()
-        if id is not None:
-            self._document.edit_network("Rename layer", lambda n: edits.rename(n, id, name))
-
-    def cancel(self) -> None:
-        self._id = None
-        if self.hasFocus() and (parent := self.parentWidget()):
-            parent.setFocus()
-        self.hide()
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self.cancel()
-        else:
-            super().keyPressEvent(event)
-        event.accept()
+    def show_network(self) -> None:
+        network = self._document.project.network
+        self.numbers.setChecked(network.numbered)
+        self.notation.setText(f"{NOTATIONS[network.notation]} ▾")
+        self._row.activate()
+        self.adjustSize()

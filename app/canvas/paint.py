@@ -1,7 +1,7 @@
 """Small helpers for painting."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QPen
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 
 def mixed(ground: str, colour: str | QColor, share: float) -> QColor:
@@ -30,3 +30,38 @@ def font(pixels: int, bold: bool = False) -> QFont:
     # Hinted letters are spaced for one size, and look uneven at any other zoom.
     result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     return result
+
+
+def text_width(text: str, lettering: QFont) -> float:
+    return QFontMetricsF(lettering).horizontalAdvance(text)
+
+
+def write(
+    painter: QPainter,
+    area: QRectF,
+    text: str,
+    lettering: QFont,
+    colour: str,
+    side: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignHCenter,
+) -> None:
+    # Columns often differ only at their ends, so the middle gives way.
+    short = QFontMetricsF(lettering).elidedText(text, Qt.TextElideMode.ElideMiddle, area.width())
+    painter.setFont(lettering)
+    painter.setPen(QColor(colour))
+    painter.drawText(area, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip, short)
+
+
+def draw_lock(painter: QPainter, centre: QPointF, colour: str) -> None:
+    """The sign of what is frozen."""
+    painter.setPen(pen(colour, 1.1))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(QRectF(-1.8, -4, 3.6, 6).translated(centre), 1.8, 1.8)
+    painter.fillRect(QRectF(-3.2, -1, 6.4, 5).translated(centre), QColor(colour))
+
+
+def as_point(point: complex) -> QPointF:
+    return QPointF(point.real, point.imag)
+
+
+def as_complex(point: QPointF) -> complex:
+    return complex(point.x(), point.y())

@@ -1,5 +1,6 @@
-"""Tiles of ready-made layers, to drag onto the canvas."""
+"""Tiles of ready-made layers, a neuron and an input, to drag onto the canvas."""
 
+from collections.abc import Callable
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -9,19 +10,19 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
-    QHBoxLayout,
+    QGridLayout,
     QLabel,
     QSizePolicy,
     QWidget,
 )
 
 from ...engine.layers.dense import Dense
-from ...engine.network.edits import numbered
-from ...engine.ops.activations import Linear, Relu, Sigmoid, Tanh
+from ...engine.network.edits import Point, numbered
+from ...engine.ops.activations import Linear, Relu, Sigmoid, Step, Tanh
 from ..document import Change, Document
 from ..text import tip
-from . import commands
-from .paint import font, mixed, pen
+from . import by_hand, commands
+from .paint import font, mixed, pen, write
 
 
 class Preset(NamedTuple):
@@ -31,8 +32,19 @@ class Preset(NamedTuple):
 
 PRESETS = tuple(
     Preset(activation.title, Dense(units=numbered(4), activation=activation))
-    for activation in (Tanh(), Relu(), Sigmoid(), Linear())
+    for activation in (Tanh(), Relu(), Sigmoid(), Linear(), Step())
 )
+
+
+class Single(NamedTuple):
+    title: str
+    help: str
+    add: Callable[[Document, Point | None], None]
+
+
+NEURON = Single("Neuron", "One neuron, like those of the network.", by_hand.add_neuron)
+INPUT = Single("Input", "One more input, and a column for it in the table.", by_hand.add_input)
+COLUMNS = 4
 
 
 class Stage(Enum):
@@ -49,21 +61,21 @@ class CarryEvent(QEvent):
 
     TYPE = QEvent.Type(QEvent.registerEventType())
 
-    def __init__(self, layer: Dense, stage: Stage, at: QPoint) -> None:
+    def __init__(self, load: Preset | Single, stage: Stage, at: QPoint) -> None:
         super().__init__(self.TYPE)
-        self.layer, self.stage, self.at = layer, stage, at
+        self.load, self.stage, self.at = load, stage, at
 
 
 class Palette(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setAccessibleName("Layer palette")
-        self._tiles = [Tile(document, preset) for preset in PRESETS]
-        row = QHBoxLayout(self)
-        row.setContentsMargins(0, 0, 0, 0)
-        row.setSpacing(5)
-        for tile in self._tiles:
-            row.addWidget(tile)
+        self._tiles = [Tile(document, load) for load in (*PRESETS, NEURON, INPUT)]
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(5)
+        for index, tile in enumerate(self._tiles):
+            grid.addWidget(tile, *divmod(index, COLUMNS))
         document.changed.connect(self._follow)
 
     def tile(self, index: int) -> QWidget:
@@ -75,16 +87,23 @@ class Palette(QWidget):
 
 
 class Tile(QAbstractButton):
-    def __init__(self, document: Document, preset: Preset) -> None:
+    def __init__(self, document: Document, load: Preset | Single) -> None:
         super().__init__()
-        self._document, self._layer = document, preset.layer
+        self._document, self._load = document, load
         self._pressed: QPoint | None = None
         self._ghost: QLabel | None = None
         self._under: QWidget | None = None
-        self.setText(preset.title)
-        self.setAccessibleName(f"Add a {preset.title} layer")
-        advice = "Drag it onto a link or the canvas, or click to add it."
-        self.setToolTip(tip(f"{preset.title} layer. {preset.layer.activation.help()}\n{advice}"))
+        self.setText(load.title)
+        if isinstance(load, Preset):
+            self.setAccessibleName(f"Add a {load.title} layer")
+            help, where = (
+                f"{load.title} layer. {load.layer.activation.help()}",
+                "a link or the canvas",
+            )
+        else:
+            self.setAccessibleName(f"Add one {load.title.lower()}")
+            help, where = load.help, "the canvas"
+        self.setToolTip(tip(f"{help}\nDrag it onto {where}, or click to add it."))
         self.setCursor(Qt.CursorShape.OpenHandCursor)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
@@ -92,10 +111,13 @@ class Tile(QAbstractButton):
         self.clicked.connect(self._add)
 
     def sizeHint(self) -> QSize:
-        return QSize(48, 58)
+        return QSize(48, 46)
 
     def _add(self) -> None:
-        commands.add_layer(self._document, self._layer)
+        if isinstance(self._load, Preset):
+            commands.add_layer(self._document, self._load.layer)
+        else:
+            self._load.add(self._document, None)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -166,7 +188,7 @@ class Tile(QAbstractButton):
     def _tell(self, stage: Stage, at: QPoint) -> None:
         if self._under:
             there = self._under.mapFromGlobal(self.mapToGlobal(at))
-            QApplication.sendEvent(self._under, CarryEvent(self._layer, stage, there))
+            QApplication.sendEvent(self._under, CarryEvent(self._load, stage, there))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -178,18 +200,33 @@ class Tile(QAbstractButton):
         painter.setPen(pen(theme.accent if lit else theme.border))
         painter.setBrush(mixed(theme.surface, theme.accent, 0.08 * lit))
         painter.drawRoundedRect(area, 8, 8)
-        self._paint_curve(painter, QPointF(area.center().x(), 22))
+        centre = QPointF(area.center().x(), 17)
+        if isinstance(self._load, Preset):
+            self._paint_curve(painter, centre, self._load.layer)
+        else:
+            self._paint_single(painter, centre)
         painter.setFont(font(11))
         painter.setPen(QColor(theme.text))
-        painter.drawText(area.adjusted(0, 36, 0, -2), Qt.AlignmentFlag.AlignCenter, self.text())
+        painter.drawText(area.adjusted(0, 28, 0, -2), Qt.AlignmentFlag.AlignCenter, self.text())
 
-    def _paint_curve(self, painter: QPainter, centre: QPointF) -> None:
-        theme, activation = self._document.theme, self._layer.activation
+    def _paint_single(self, painter: QPainter, centre: QPointF) -> None:
+        theme, wired = self._document.theme, self._load is NEURON
+        painter.setPen(pen(theme.muted, 1.2))
+        for x, y in [(16, 0), (-16, -8), (-16, 8)][: 3 if wired else 1]:
+            painter.drawLine(centre, centre + QPointF(x, y))
+        painter.setPen(pen(theme.accent, 1.8))
+        painter.setBrush(QColor(theme.wash))
+        body = QRectF(-8, -8, 16, 16).translated(centre)
+        painter.drawRoundedRect(body, 5, 5)
+        write(painter, body, "Σ" if wired else "x", font(10, True), theme.accent)
+
+    def _paint_curve(self, painter: QPainter, centre: QPointF, layer: Dense) -> None:
+        theme, activation = self._document.theme, layer.activation
         painter.setPen(pen(theme.border))
-        for arm in (QPointF(16, 0), QPointF(0, 13)):
+        for arm in (QPointF(16, 0), QPointF(0, 11)):
             painter.drawLine(centre - arm, centre + arm)
-        xs = np.linspace(-1, 1, 33)
+        xs = np.linspace(-1, 1, 97)
         ys = np.asarray(activation.value(xs * 4))
-        points = zip(xs * 15, ys / np.abs(ys).max() * -11, strict=True)
+        points = zip(xs * 15, ys / np.abs(ys).max() * -9, strict=True)
         painter.setPen(pen(theme.accent, 2))
         painter.drawPolyline([centre + QPointF(x, y) for x, y in points])

@@ -1,6 +1,5 @@
-"""The way that a link's wires take between two layers."""
+"""The way that wires take between two layers. Points are complex numbers."""
 
-import math
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -10,95 +9,154 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainterPath, QPolygonF
 
 from ...engine.basics import Array
+from .paint import as_complex, as_point
 
 LEAST_HANDLE = 24.0
+LEAST_GAP = 14.0  # Frames with less between their sides count as one above the other.
 CLEARANCE = 8.0
 SHOULDER = 20.0  # How far wires are still bending, inside their lane.
-_ALONG = np.linspace(0, 1, 17)[:, None]
+# A wire that enters where others leave does so this far below them.
+BELOW_PORT = 10.0
+# The share of a stretch that its ends stay level for. Numbers need straighter wires.
+CURVED, TAUT = 0.5, 0.15
+_ALONG = np.linspace(0, 1, 25)[:, None]
 _BEZIER = np.array([1, 3, 3, 1]) * _ALONG ** np.arange(4) * (1 - _ALONG) ** np.arange(3, -1, -1)
 
 
 class Route:
-    """Wires pass the same `xs`, each at its own row of `ys`, and are level at every one."""
+    """`controls` is (wires, stretches, 4): each stretch is a cubic curve."""
 
-    def __init__(self, xs: Sequence[float], ys: Array, lane: QRectF | None = None) -> None:
-        self.xs, self.ys, self.lane = list(xs), ys, lane
+    def __init__(self, controls: Array, lane: QRectF | None = None) -> None:
+        self.controls, self.lane = controls, lane
+
+    @classmethod
+    def level(cls, xs: Sequence[float], ys: Array, bend: float = CURVED) -> "Route":
+        """Wires pass the same `xs`, each at its own row of `ys`, and are level at every one."""
+        stretches = []
+        for i, (a, b) in enumerate(pairwise(xs)):
+            handle = max(abs(b - a), 2 * LEAST_HANDLE) * bend
+            stretches.append(
+                np.array([a, a + handle, b - handle, b]) + 1j * ys[:, [i, i, i + 1, i + 1]]
+            )
+        return cls(np.stack(stretches, axis=1))
+
+    @classmethod
+    def joined(cls, count: int, parts: Sequence[tuple[Sequence[int], "Route"]]) -> "Route":
+        """Each part gives some of the wires. Stretches that a wire lacks have no length."""
+        stretches = max(route.controls.shape[1] for _, route in parts)
+        controls = np.full((count, stretches, 4), parts[0][1].controls[0, 0, 0])
+        for wires, route in parts:
+            controls[wires] = route.controls[:, -1:, -1:]
+            controls[wires, : route.controls.shape[1]] = route.controls
+        return cls(controls)
 
     def same_as(self, other: "Route") -> bool:
-        if self.ys.shape != other.ys.shape:
-            return False
-        return math.dist(self.xs, other.xs) < 1e-6 and bool(abs(self.ys - other.ys).max() < 1e-6)
-
-    @cached_property
-    def _controls(self) -> list[tuple[float, float, float, float]]:
-        """For each stretch, the x of a cubic curve's four control points."""
-        handles = ((a, b, max(abs(b - a) / 2, LEAST_HANDLE)) for a, b in pairwise(self.xs))
-        return [(a, a + handle, b - handle, b) for a, b, handle in handles]
+        alike = self.controls.shape == other.controls.shape
+        return alike and bool(abs(self.controls - other.controls).max() < 1e-6)
 
     @cached_property
     def paths(self) -> list[QPainterPath]:
         paths = []
-        for ys in self.ys.tolist():
-            path = QPainterPath()
-            path.moveTo(self.xs[0], ys[0])
-            for (_, out, back, end), here, there in zip(self._controls, ys, ys[1:], strict=False):
-                path.cubicTo(out, here, back, there, end, there)
+        for stretches in self.controls.tolist():
+            path = QPainterPath(as_point(stretches[0][0]))
+            for _, out, back, end in stretches:
+                path.cubicTo(out.real, out.imag, back.real, back.imag, end.real, end.imag)
             paths.append(path)
         return paths
 
     @cached_property
     def points(self) -> Array:
-        """(wires, points) along the curves, as complex numbers."""
-        stretches = (
-            _BEZIER @ np.array(xs) + 1j * self.ys[:, [i, i, i + 1, i + 1]] @ _BEZIER.T
-            for i, xs in enumerate(self._controls)
-        )
-        return np.concatenate(list(stretches), axis=1)
+        """(wires, points) along the curves."""
+        return np.asarray(self.controls @ _BEZIER.T).reshape(len(self.controls), -1)
 
     @cached_property
     def bounds(self) -> QRectF:
-        xs = [x for stretch in self._controls for x in stretch]
-        return QRectF(QPointF(min(xs), self.ys.min()), QPointF(max(xs), self.ys.max()))
+        xs, ys = self.points.real, self.points.imag
+        return QRectF(QPointF(xs.min(), ys.min()), QPointF(xs.max(), ys.max()))
 
     @cached_property
     def band(self) -> QPainterPath:
         """The area between the top wire and the bottom one."""
         rim = np.concatenate([self.points[0], self.points[-1, ::-1]])
         band = QPainterPath()
-        band.addPolygon(QPolygonF([QPointF(point.real, point.imag) for point in rim]))
+        band.addPolygon(QPolygonF([as_point(point) for point in rim]))
         band.closeSubpath()
         return band
 
+    def along(self, wire: int, shares: Sequence[float] | Array) -> Array:
+        """The points at these shares of a wire's length."""
+        points = self.points[wire]
+        lengths = np.concatenate([[0], np.abs(np.diff(points)).cumsum()])
+        return np.asarray(np.interp(np.multiply(shares, lengths[-1]), lengths, points))
+
+    def arrow(self, wire: int, share: float, size: float) -> QPolygonF:
+        """An arrowhead on a wire. With a negative size it points against it."""
+        behind, at, ahead = self.along(wire, [share - 0.01, share, share + 0.01])
+        heading = (ahead - behind) / (abs(ahead - behind) or 1) * size
+        corners = 1, -0.8 + 0.75j, -0.4, -0.8 - 0.75j
+        return QPolygonF([as_point(at + heading * corner) for corner in corners])
+
     def distances(self, point: QPointF) -> Array:
         """From a point to each wire."""
-        offsets, steps = complex(point.x(), point.y()) - self.points[:, :-1], np.diff(self.points)
+        offsets, steps = as_complex(point) - self.points[:, :-1], np.diff(self.points)
         along = np.clip((offsets * steps.conj()).real / (np.abs(steps) ** 2 + 1e-9), 0, 1)
         return np.asarray(np.abs(offsets - along * steps).min(axis=1))
 
+    def crosses(self, area: QRectF) -> bool:
+        xs, ys = self.points.real, self.points.imag
+        beside = (xs > area.left()) & (xs < area.right())
+        return bool((beside & (ys > area.top()) & (ys < area.bottom())).any())
+
+
+def leads_right(source: QRectF, target: QRectF) -> bool:
+    return target.left() - source.right() >= LEAST_GAP
+
 
 def route_between(
-    left: float,
-    starts: Array,
-    right: float,
-    ends: Array,
+    source: QRectF,
+    target: QRectF,
+    ys: Array,
     obstacles: Sequence[QRectF],
     lanes: Sequence[QRectF],
+    bend: float,
 ) -> Route:
-    """A wire from every start to every end, bundled into a lane around what is in the way."""
-    ys = np.stack([np.repeat(starts, len(ends)), np.tile(ends, len(starts))], axis=1)
-    direct = Route((left, right), ys)
+    """Wires from one frame to another. `ys` is (wires, 2): where each starts and ends."""
+    if leads_right(source, target):
+        return _across(source.right(), target.left(), ys, obstacles, lanes, bend)
+    ys = ys + np.array([0, BELOW_PORT])
+    if leads_right(target, source):
+        mirrored = _across(target.right(), source.left(), ys[:, ::-1], obstacles, lanes, CURVED)
+        return Route(mirrored.controls[:, ::-1, ::-1], mirrored.lane)
+    # Longer arcs swing wider, so that they pass outside the shorter ones.
+    swing = np.minimum(30 + 0.35 * np.abs(ys[:, :1] - ys[:, 1:]), 110)
+    out = max(source.right(), target.right()) + swing
+    xs = np.hstack([np.full_like(out, source.right()), out, out, np.full_like(out, target.right())])
+    return Route((xs + 1j * ys[:, [0, 0, 1, 1]])[:, None])
+
+
+def _across(
+    left: float,
+    right: float,
+    ys: Array,
+    obstacles: Sequence[QRectF],
+    lanes: Sequence[QRectF],
+    bend: float,
+) -> Route:
+    """From left to right, bundled into a lane around what is in the way."""
+    direct = Route.level((left, right), ys, bend)
+    between = [area for area in obstacles if left < area.center().x() < right]
     blocked = QRectF()
-    for area in obstacles:
-        if direct.bounds.adjusted(0, -1, 0, 1).intersects(area) and direct.band.intersects(area):
-            blocked |= area
+    for area in filter(direct.crosses, between):
+        blocked |= area
     if blocked.isNull():
         return direct
-    lane = _lane(blocked, [*obstacles, *lanes], min(5.0 * len(ys), 28.0), float(ys.mean()))
+    width = min(max(5.0 * len(ys), 10), 28)
+    lane = _lane(blocked, [*between, *lanes], width, float(ys.mean()))
     across = lane.top() + lane.height() * (np.arange(len(ys)) + 0.5) / len(ys)
     enter = max(lane.left() + SHOULDER, left + LEAST_HANDLE)
-    leave = min(lane.right() - SHOULDER, right - LEAST_HANDLE)
+    leave = max(min(lane.right() - SHOULDER, right - LEAST_HANDLE), enter)
     heights = np.stack([ys[:, 0], across, across, ys[:, 1]], axis=1)
-    return Route((left, enter, leave, right), heights, lane)
+    return Route(Route.level((left, enter, leave, right), heights).controls, lane)
 
 
 def _lane(blocked: QRectF, others: Sequence[QRectF], width: float, level: float) -> QRectF:

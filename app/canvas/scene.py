@@ -1,20 +1,23 @@
 """The items that show the document, and what lies under the pointer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from PySide6.QtCore import QObject, QPointF, QRectF
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainterPath
-from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsScene
+from PySide6.QtWidgets import QGraphicsScene
 
 from ...engine.analysis.flow import flow
-from ...engine.network.graph import Ends
+from ...engine.layers.dense import Layer
+from ...engine.network.graph import Ends, Neuron, Place
 from ..document import Change, Document
 from .faces import picture
 from .layer_item import LayerItem, Light
-from .paint import pen
+from .marks import Beam, Mark, ring
+from .paint import faded, pen
 from .shape import Part
+from .tags import Tags
 from .wiring import Wiring
 
 EXTENT = 1e6  # As far as a project file lets a layer stand from the origin.
@@ -35,7 +38,12 @@ class OnLink:
     wire: int | None  # Among the drawn wires; None between them.
 
 
-Spot: TypeAlias = OnLayer | OnLink | None
+@dataclass(frozen=True)
+class OnNumber:
+    place: Place
+
+
+Spot: TypeAlias = OnLayer | OnLink | OnNumber | None
 
 
 class Scene(QGraphicsScene):
@@ -45,8 +53,10 @@ class Scene(QGraphicsScene):
         self.document = document
         self.layers: dict[int, LayerItem] = {}
         self.wiring = Wiring(self, document, self.layers)
-        self._marker = QGraphicsPathItem()
-        self.addItem(self._marker)
+        self.tags = Tags(self, document, self.layers, self.wiring)
+        self.beam = Beam(self)
+        self._pointed, self._selected, self._legal = Mark(self), Mark(self), Mark(self)
+        self.legal: list[Neuron] = []  # Those that can take the wire that is being drawn.
 
     def follow(self, change: Change) -> None:
         if change & FLOW_CHANGES:
@@ -54,11 +64,16 @@ class Scene(QGraphicsScene):
         if change & (Change.PROJECT | Change.THEME):
             self._show_layers()
             self.wiring.show_network()
-            self.light_link(None)
-        elif Change.EXAMPLE in change:
+            self._show_marks()
+            self.tags.arrange()
+        elif change & (Change.SELECTION | Change.SPOTLIGHT):
+            self._show_marks()
+            self.tags.show()
+        if Change.EXAMPLE in change:
             self.wiring.show_at_once()
-        elif Change.RUN in change:
+        elif Change.RUN in change and Change.PROJECT not in change:
             self.wiring.show_in_turns()
+            self.tags.read_soon()
         if change & FLOW_CHANGES:
             self._show_outputs()
         if change & (Change.PROJECT | Change.THEME | Change.RUN):
@@ -68,17 +83,54 @@ class Scene(QGraphicsScene):
         if Change.OPENED in change:
             for item in self.layers.values():
                 item.faces.show_picture(QImage())
-        if Change.SELECTION in change:
-            self._show_selection()
 
     def bounds(self) -> QRectF:
         bounds = QRectF()
-        for item in (*self.layers.values(), *self.wiring.links.values()):
+        for item in (*self.layers.values(), *self.wiring.items):
             bounds |= item.sceneBoundingRect()
         return bounds
 
     def spot_at(self, point: QPointF, reach: float) -> Spot:
-        return self.layer_at(point) or self.link_at(point, reach)
+        if (wire := self.document.selection.wire) and self.on_link_tag(point):
+            return OnLink(wire.ends, None)
+        if place := self.tags.number_at(point):
+            return OnNumber(place)
+        return self.layer_at(point) or self._constant_at(point, reach) or self.link_at(point, reach)
+
+    def on_link_tag(self, point: QPointF) -> bool:
+        return self.tags.whole.isVisible() and self.tags.whole.sceneBoundingRect().contains(point)
+
+    def _constant_at(self, point: QPointF, reach: float) -> OnNumber | None:
+        for item in self.wiring.constants.values():
+            distance, wire = item.nearest(point)
+            if distance <= reach / 2 and wire is not None:
+                return OnNumber(item.places[wire])
+        return None
+
+    def neuron_at(self, spot: Spot) -> Neuron | None:
+        if isinstance(spot, OnLayer) and spot.part in (Part.UNIT, Part.BIAS, Part.UNIT_PORT):
+            return Neuron(spot.id, self.layers[spot.id].layer.units[spot.unit])
+        return None
+
+    def neuron_near(self, point: QPointF) -> Neuron | None:
+        """Anywhere on a card counts as its nearest unit."""
+        spot = self.layer_at(point)
+        if spot and spot.part is not Part.UNIT:
+            item = self.layers[spot.id]
+            if item.outline.card.translated(item.pos()).contains(point):
+                gaps = [
+                    (self.neuron_area(x).center() - point).manhattanLength() for x in item.neurons
+                ]
+                return item.neurons[gaps.index(min(gaps))]
+        return self.neuron_at(spot)
+
+    def place_at(self, spot: Spot) -> Place | None:
+        """The weight or bias that a spot stands for."""
+        if isinstance(spot, OnLink) and spot.wire is not None:
+            return self.wiring.links[spot.ends].places[spot.wire]
+        if isinstance(spot, OnLayer) and spot.part is Part.BIAS:
+            return Place(self.layers[spot.id].neurons[spot.unit])
+        return spot.place if isinstance(spot, OnNumber) else None
 
     def layer_at(self, point: QPointF, but: int | None = None) -> OnLayer | None:
         for item in sorted(self.layers.values(), key=LayerItem.zValue)[::-1]:
@@ -93,7 +145,7 @@ class Scene(QGraphicsScene):
         ]
         found = sorted(((*item.nearest(point), item) for item in near), key=lambda each: each[0])
         for distance, wire, item in found:
-            if distance <= reach or item.route.band.contains(point - item.pos()):
+            if distance <= reach or (item.banded and item.route.band.contains(point - item.pos())):
                 return OnLink(item.link.ends, wire if distance <= reach else None)
         return None
 
@@ -102,13 +154,29 @@ class Scene(QGraphicsScene):
         for id, position in positions.items():
             self.layers[id].setPos(position)
         self.wiring.hurry(self.wiring.reroute())
+        self._show_marks()
+        self.tags.arrange()
+
+    def preview(self, layer: Layer) -> None:
+        """Likewise, for a layer whose units stand somewhere else."""
+        self._show_layer(layer)
+        self._show_biases()
+        self._show_outputs()
+        self.place({})
+
+    def light_neurons(self, neurons: Iterable[Neuron]) -> None:
+        self.legal, path, accent = list(neurons), QPainterPath(), self.document.theme.accent
+        for neuron in self.legal:
+            path.addPath(ring(self.neuron_area(neuron), 3))
+        self._legal.draw(path, pen(accent, 1.6, Qt.PenStyle.DashLine), 2, faded(accent, 0.12))
 
     def light_layers(self, lights: Mapping[int, Light]) -> None:
         for id, item in self.layers.items():
             item.set_light(lights.get(id, Light.NONE))
 
     def light_link(self, lit: Ends | None) -> None:
-        selected = self.document.selection.links
+        selection = self.document.selection
+        selected = frozenset() if selection.wire else selection.links
         for ends, item in self.wiring.links.items():
             item.set_glow(DROP_GLOW if ends == lit else SELECTED_GLOW * (ends in selected))
 
@@ -116,15 +184,21 @@ class Scene(QGraphicsScene):
         """Shows what the pointer is on."""
         for id, item in self.layers.items():
             item.set_pointed(spot.part if isinstance(spot, OnLayer) and spot.id == id else None)
-        path = QPainterPath()
-        if isinstance(spot, OnLink) and spot.wire is not None:
-            link = self.wiring.links[spot.ends]
-            path = link.route.paths[spot.wire].translated(link.pos())
-        elif isinstance(spot, OnLayer) and spot.part is Part.UNIT:
-            path.addRoundedRect(self.unit_area(spot.id, spot.unit), 6, 6)
-        self._marker.setPath(path)
-        self._marker.setPen(pen(self.document.theme.text, 1.6))
-        self._marker.setZValue(2 if isinstance(spot, OnLayer) else -0.5)
+        theme, neuron, place = self.document.theme, self.neuron_at(spot), self.place_at(spot)
+        if neuron and isinstance(spot, OnLayer) and spot.part is Part.UNIT_PORT:
+            path = QPainterPath()
+            path.addEllipse(self.unit_port(neuron), 5, 5)
+            self._pointed.draw(path, pen(theme.accent), 2, faded(theme.accent, 1))
+        elif neuron:
+            self._pointed.draw(ring(self.neuron_area(neuron)), pen(theme.text, 1.6), 2)
+        else:
+            self._pointed.draw(self._wire_path(place), pen(theme.text, 1.6), -0.5)
+
+    def _wire_path(self, place: Place | None) -> QPainterPath:
+        if place is None or place not in self.wiring.drawn:
+            return QPainterPath()
+        item, wire = self.wiring.drawn[place]
+        return item.route.paths[wire].translated(item.pos())
 
     def pictured_unit(self, spot: Spot) -> tuple[int, int] | None:
         if isinstance(spot, OnLayer) and spot.part is Part.UNIT:
@@ -134,8 +208,19 @@ class Scene(QGraphicsScene):
     def unit_area(self, id: int, position: int) -> QRectF:
         """In a block, that of the nearest unit that is drawn."""
         item = self.layers[id]
-        row = abs(item.outline.shown - position).argmin()
-        return item.outline.units[int(row)].translated(item.pos())
+        return item.outline.units[item.outline.row_of(position)].translated(item.pos())
+
+    def row_of(self, neuron: Neuron) -> tuple[LayerItem, int]:
+        item = self.layers[neuron.layer]
+        return item, item.outline.row_of(item.layer.units.index(neuron.key))
+
+    def neuron_area(self, neuron: Neuron) -> QRectF:
+        item, row = self.row_of(neuron)
+        return item.outline.units[row].translated(item.pos())
+
+    def unit_port(self, neuron: Neuron) -> QPointF:
+        item, row = self.row_of(neuron)
+        return item.pos() + item.outline.unit_port(row)
 
     def _show_layers(self) -> None:
         project = self.document.project
@@ -145,8 +230,12 @@ class Scene(QGraphicsScene):
             if layer.id not in self.layers:
                 self.layers[layer.id] = LayerItem()
                 self.addItem(self.layers[layer.id])
-            problems = [problem for problem in project.problems if problem.layer == layer.id]
-            self.layers[layer.id].show_layer(layer, problems, self.document.theme)
+            self._show_layer(layer)
+
+    def _show_layer(self, layer: Layer) -> None:
+        project, theme = self.document.project, self.document.theme
+        problems = [problem for problem in project.problems if problem.layer == layer.id]
+        self.layers[layer.id].show_layer(layer, problems, project.network.notation, theme)
 
     def _send_example(self) -> None:
         document, cells = self.document, self.document.example
@@ -171,7 +260,20 @@ class Scene(QGraphicsScene):
                 shown = picture(item.layer, document.maps, document.project, document.theme)
                 item.faces.show_picture(shown)
 
-    def _show_selection(self) -> None:
+    def _show_marks(self) -> None:
+        document, selection, accent = (
+            self.document,
+            self.document.selection,
+            self.document.theme.accent,
+        )
+        neuron = selection.neuron
+        if neuron and self.layers[neuron.layer].outline.is_lone:
+            neuron = None  # It is all of its layer.
         for id, item in self.layers.items():
-            item.set_selected(id in self.document.selection.layers)
+            item.set_selected(id in selection.layers and not neuron)
         self.light_link(None)
+        if neuron:
+            self._selected.draw(ring(self.neuron_area(neuron), 2), pen(accent, 2.4), 2)
+        else:
+            self._selected.draw(self._wire_path(selection.wire), pen(faded(accent, 0.3), 11), -1.5)
+        self.beam.show_spotlight(document.spotlight, self.layers, self.wiring, document.theme)

@@ -1,34 +1,41 @@
 """The canvas: it turns the mouse into gestures, and follows the document."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import (
-    QAction,
     QContextMenuEvent,
     QKeyEvent,
     QMouseEvent,
     QResizeEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
-from ...engine.network.graph import Ends
+from ...engine.network.graph import Ends, Neuron, Place
 from ..document import Change, Document, Selection
 from ..text import tip
-from . import commands, hints
+from . import by_hand, commands, hints
 from .camera import Camera
+from .editor import Editor
 from .gestures import WIRE_REACH, Carry, Connect, Gesture, Move, Pan, Select
+from .hand_gestures import CarryUnit, DrawWire, MoveApart, Scrub
 from .layer_item import summary
-from .menu import menu_for
-from .overlays import Hint, NameEditor, Tally, Tools
-from .palette import CarryEvent, Stage
-from .scene import OnLayer, Spot
+from .menu import menu_for, selection_at
+from .overlays import Hint, Switches, Tally, Tools
+from .paint import as_point
+from .palette import CarryEvent, Preset, Stage
+from .scene import OnLayer, OnNumber, Spot
 from .shape import Part
 
 ADDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 STEPS = {Part.PLUS: 1, Part.MINUS: -1}
 ARROWS = {Qt.Key.Key_Left.value: -1, Qt.Key.Key_Right.value: 1}
+NUMBER_STARTS = set("0123456789-")
 CURSORS = {
     Part.PORT: Qt.CursorShape.CrossCursor,
+    Part.UNIT_PORT: Qt.CursorShape.CrossCursor,
+    Part.BIAS: Qt.CursorShape.SizeHorCursor,
     Part.PLUS: Qt.CursorShape.PointingHandCursor,
     Part.MINUS: Qt.CursorShape.PointingHandCursor,
 }
@@ -37,13 +44,14 @@ CURSORS = {
 class Canvas(Camera):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self._actions: list[QAction] = []
+        self.fill_menu: Callable[[QMenu], None] = lambda menu: None
         self._gesture: Gesture | None = None
         self._held = Qt.MouseButton.NoButton  # The one that began the gesture.
         self._spot: Spot = None
         self._pointer = QPoint()
-        self._tally, self._editor = Tally(self), NameEditor(document, self)
+        self._tally, self.switches = Tally(self), Switches(document, self)
         self._hint = Hint(document, self)
+        self._editor = Editor(self, self._hint)
         tools = [
             ("Zoom out", "mdi6.magnify-minus-outline", self.zoom_out),
             ("Zoom in", "mdi6.magnify-plus-outline", self.zoom_in),
@@ -59,18 +67,24 @@ class Canvas(Camera):
         document.changed.connect(self._follow)
         self._follow(~Change.OPENED)
 
-    def set_context_actions(self, actions: list[QAction]) -> None:
-        self._actions = actions
-
     def rename_selected(self) -> None:
-        if len(ids := self.document.selection.layers) != 1:
-            self.document.refuse("Select one layer to rename it.")
-            return
-        item = self.drawing.layers[min(ids)]
-        title = item.pos() + QPointF(0, item.outline.header.top() + 9)
-        if not self.viewport().rect().contains(self.mapFromScene(title)):
-            self.fit()
-        self._editor.open(min(ids), self.mapFromScene(title))
+        selection = self.document.selection
+        if selection.neuron:
+            self._editor.rename_neuron(selection.neuron)
+        elif len(selection.layers) == 1:
+            self._editor.rename_layer(min(selection.layers))
+        else:
+            self.document.refuse("Select one layer or neuron to rename it.")
+
+    def type_selected(self) -> None:
+        if place := by_hand.selected_number(self.document):
+            self._editor.type_number(place)
+
+    def unit_port_point(self, neuron: Neuron) -> QPoint:
+        return self.mapFromScene(self.drawing.unit_port(neuron))
+
+    def number_point(self, place: Place) -> QPoint:
+        return self.mapFromScene(as_point(self.drawing.tags.spot(place) or 0))
 
     def layer_point(self, id: int) -> QPoint:
         item = self.drawing.layers[id]
@@ -100,21 +114,23 @@ class Canvas(Camera):
 
     def _follow(self, change: Change) -> None:
         rebuilt = change & (Change.PROJECT | Change.THEME)
-        if rebuilt:
+        scrubbing = self._gesture and self._gesture.editing
+        if rebuilt and not scrubbing:
             self._cancel_gesture()
             self._editor.cancel()
             self._show_spot(None)
         self.drawing.follow(change)
-        if rebuilt or Change.EXAMPLE in change:
-            self._show_corners()
         if Change.THEME in change:
             self._tools.dress(self.document.theme)
+            self.switches.dress(self.document.theme)
             self.resetCachedContent()
+        if rebuilt or Change.EXAMPLE in change:
+            self._show_corners()
         if Change.OPENED in change:
             self.fit()
-        elif Change.PROJECT in change:
+        elif Change.PROJECT in change and not scrubbing:
             self.keep_fitted()
-        if change & (Change.RUN | Change.EXAMPLE) and self._spot:
+        if change & (Change.RUN | Change.EXAMPLE) and self._spot and self._editor.isHidden():
             self._hint.say(hints.reading(self.drawing, self._spot), self._pointer)
 
     def _show_corners(self) -> None:
@@ -125,12 +141,19 @@ class Canvas(Camera):
             self._tally.show_count(network.parameter_count(), self.document.theme)
         layers = (f"{layer.name}: {summary(layer)}" for layer in network.in_order())
         self.setAccessibleDescription(". ".join(layers))
+        self.switches.show_network()
+        self._place_corners()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        tally, tools = self._tally, self._tools
-        tally.move(6, self.height() - tally.height() - 8)
+        self._place_corners()
+
+    def _place_corners(self) -> None:
+        tally, tools, switches = self._tally, self._tools, self.switches
         tools.move(self.width() - tools.width() - 6, self.height() - tools.height() - 6)
+        switches.move(tools.x() - switches.width() - 6, tools.y())
+        tally.fit_within(switches.x() - 10)
+        tally.move(6, self.height() - tally.height() - 8)
 
     def _spot_at(self, at: QPoint | None) -> Spot:
         if at is None:
@@ -151,9 +174,11 @@ class Canvas(Camera):
         self.drawing.mark(spot)
         reading = hints.reading(self.drawing, spot)
         advice = "" if reading else hints.advice(self.drawing, spot)
-        self._hint.say(reading, self._pointer)
+        if self._editor.isHidden():
+            self._hint.say(reading, self._pointer)
         self.viewport().setToolTip(advice and tip(advice))
         part = spot.part if isinstance(spot, OnLayer) else Part.BODY
+        part = Part.BIAS if isinstance(spot, OnNumber) else part
         self.viewport().setCursor(CURSORS.get(part, Qt.CursorShape.ArrowCursor))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -177,11 +202,25 @@ class Canvas(Camera):
         if event.button() != Qt.MouseButton.LeftButton:
             right = event.button() == Qt.MouseButton.RightButton
             return Pan(*start, self._open_menu if right else None)
+        if isinstance(spot, OnLayer | OnNumber) and (place := self.drawing.place_at(spot)):
+            return Scrub(*start, place)
         if not isinstance(spot, OnLayer):
             return Select(*start, adding)
         if spot.part is Part.PORT:
             return Connect(*start, spot.id)
-        return Move(*start, spot.id, adding)
+        neuron = self.drawing.neuron_at(spot)
+        if neuron and spot.part is Part.UNIT_PORT:
+            return DrawWire(*start, neuron)
+        if neuron and not adding and self._moves_alone(neuron):
+            return MoveApart(*start, neuron)
+        return Move(*start, spot, adding)
+
+    def _moves_alone(self, neuron: Neuron) -> bool:
+        """An input or an output does, unless its whole layer is selected."""
+        item, selection = self.drawing.layers[neuron.layer], self.document.selection
+        whole = neuron.layer in selection.layers and not selection.neuron
+        several = item.layer.size > 1 and not item.outline.is_block
+        return item.layer.follows_data and several and not whole
 
     def _step(self, id: int, by: int) -> None:
         """The button stays under the pointer, so that it can be clicked again and again."""
@@ -204,9 +243,14 @@ class Canvas(Camera):
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         spot = self._spot_at(event.position().toPoint())
         plain = event.button() == Qt.MouseButton.LeftButton and not event.modifiers() & ADDING
-        if plain and isinstance(spot, OnLayer) and spot.part in (Part.BODY, Part.UNIT):
+        named = isinstance(spot, OnLayer) and spot.part in (Part.BODY, Part.UNIT)
+        if plain and (place := self.drawing.place_at(spot)):
             self._cancel_gesture()
-            self.document.select(Selection(frozenset({spot.id})))
+            self._editor.type_number(place)
+        elif plain and named and (chosen := selection_at(self.drawing, spot)):
+            self._cancel_gesture()
+            self._show_spot(None)
+            self.document.select(chosen)
             self.rename_selected()
         else:
             self.mousePressEvent(event)
@@ -225,7 +269,10 @@ class Canvas(Camera):
             self.viewport().unsetCursor()
 
     def _receive(self, event: CarryEvent) -> None:
-        self._gesture = self._gesture or Carry(self, self._hint, event.at, event.layer)
+        start, load = (self, self._hint, event.at), event.load
+        self._gesture = self._gesture or (
+            Carry(*start, load.layer) if isinstance(load, Preset) else CarryUnit(*start, load.add)
+        )
         if event.stage is Stage.OVER:
             self._gesture.move(event.at)
         elif event.stage is Stage.DROPPED:
@@ -250,25 +297,41 @@ class Canvas(Camera):
         super().wheelEvent(event)
         self._point_at(None)
 
+    def event(self, event: QEvent) -> bool:
+        # With a wire or neuron selected, a minus begins its number, and removes no unit.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            plain = not event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if plain and event.text() == "-" and by_hand.selected_number(self.document):
+                event.accept()
+                return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape and self._gesture:
+        if event.key() == Qt.Key.Key_Escape and (gesture := self._gesture):
             self._cancel_gesture()
+            gesture.escape()
         elif event.key() == Qt.Key.Key_Escape:
             self.document.select(Selection())
         elif event.key() in ARROWS:
             adding = bool(event.modifiers() & ADDING)
             commands.select_next(self.document, ARROWS[event.key()], adding)
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.type_selected()
+        elif event.text() in NUMBER_STARTS and by_hand.selected_number(self.document):
+            self.type_selected()
+            self._editor.insert(event.text())
         else:
             event.ignore()
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         # The right button also pans, so its menu waits for a release without a drag.
         if event.reason() != QContextMenuEvent.Reason.Mouse:
-            menu_for(self.drawing, None, self._actions, self).popup(event.globalPos())
+            menu_for(self.drawing, None, self.fill_menu, self).popup(event.globalPos())
 
     def _open_menu(self, at: QPoint) -> None:
-        spot = self._spot_at(at)
-        menu_for(self.drawing, spot, self._actions, self).popup(self.viewport().mapToGlobal(at))
+        if not (spot := self._spot_at(at)):
+            self.document.select(Selection())
+        menu_for(self.drawing, spot, self.fill_menu, self).popup(self.viewport().mapToGlobal(at))
         self.drawing.mark(spot)
 
 

@@ -1,22 +1,26 @@
 """All links of the scene, and the thrift that keeps them from stalling a frame."""
 
 import time
+from collections import defaultdict
 
+import numpy as np
 from PySide6.QtCore import QObject, QRectF, QTimer
 from PySide6.QtWidgets import QGraphicsScene
 
 from ...engine.analysis.flow import Flow
-from ...engine.network.graph import Ends
+from ...engine.network.graph import Ends, Place
 from ..document import Document
 from .layer_item import LayerItem
-from .link_item import LinkItem
-from .route import Route, route_between
+from .link_item import ConstantItem, LinkItem, WiresItem
+from .route import CURVED, TAUT, Route, route_between
 
 # While weights change, wires may take this share of the time.
 SHARE = 0.05
 MOST_SAVED_SECONDS = 0.002
 # More wires than this in motion at once are drawn as drafts until they rest.
 MOST_MOVING = 260
+# Up to so many wires between two frames each find their own way round an obstacle.
+MOST_ALONE = 4
 
 
 class Wiring(QObject):
@@ -25,14 +29,20 @@ class Wiring(QObject):
     ) -> None:
         super().__init__(scene)
         self.links: dict[Ends, LinkItem] = {}
+        self.constants: dict[int, ConstantItem] = {}
+        self.drawn: dict[Place, tuple[WiresItem, int]] = {}  # Each wire's item, and its number.
         self.flow: Flow | None = None  # With one, wires show its signals in place of weights.
         self._scene, self._document, self._layers = scene, document, layers
-        self._waiting: list[LinkItem] = []
+        self._waiting: list[WiresItem] = []
         self._credit, self._clock = 0.0, time.perf_counter()
         self._later = QTimer(self, singleShot=True, interval=60)
         self._later.timeout.connect(self._refresh_waiting)
         self._rest = QTimer(self, singleShot=True, interval=180)
         self._rest.timeout.connect(self._end_drafts)
+
+    @property
+    def items(self) -> list[WiresItem]:
+        return [*self.links.values(), *self.constants.values()]
 
     def show_network(self) -> None:
         document, network = self._document, self._document.project.network
@@ -44,24 +54,39 @@ class Wiring(QObject):
                 self._scene.addItem(self.links[link.ends])
             item, (source, target) = self.links[link.ends], (self._layers[i] for i in link.ends)
             item.show_link(link, network, source, target, document.theme)
+        self._show_constants(network.notation == "constant input")
+        self.drawn = {
+            item.places[wire]: (item, wire)
+            for item in self.items
+            for wire in np.flatnonzero(item.present).tolist()
+        }
         self.show_at_once()
         self.reroute()
+
+    def _show_constants(self, wanted: bool) -> None:
+        biased = {id for id, item in self._layers.items() if wanted and item.outline.biases}
+        for id in self.constants.keys() - biased:
+            self._scene.removeItem(self.constants.pop(id))
+        for id in biased:
+            if id not in self.constants:
+                self.constants[id] = ConstantItem()
+                self._scene.addItem(self.constants[id])
+            self.constants[id].show_biases(self._layers[id], self._document.theme)
 
     def reroute(self) -> list[LinkItem]:
         """Gives the links that moved. Short ones go first, so that longer arcs pass outside."""
         # A loose layer is no obstacle, or links would dodge it as it is dropped on them.
-        linked = [self._layers[id] for id in {id for ends in self.links for id in ends}]
-        areas = [(item.x(), item.sceneBoundingRect()) for item in linked]
+        linked = {id for ends in self.links for id in ends}
+        solid = (x for id, x in self._layers.items() if id in linked or x.outline.is_lone)
+        areas = [area for item in solid for area in item.areas()]
+        bend = TAUT if self._document.project.network.numbered else CURVED
         lanes: list[QRectF] = []
         moved = []
         for item in sorted(self.links.values(), key=lambda k: abs(k.target.x() - k.source.x())):
-            origin = item.source.pos()
-            left, right = origin.x(), item.target.x()
-            between = [area.translated(-origin) for x, area in areas if left < x < right]
-            route = _route(item, between, [lane.translated(-origin) for lane in lanes])
-            item.setPos(origin)
-            lanes += [route.lane.translated(origin)] if route.lane else []
-            moved += [item] if item.follow(route) else []
+            item.setPos(item.source.pos())
+            moved += [item] if item.follow(_route(item, areas, lanes, bend)) else []
+        for constant in self.constants.values():
+            constant.reroute()
         return moved
 
     def hurry(self, moving: list[LinkItem]) -> None:
@@ -72,12 +97,12 @@ class Wiring(QObject):
 
     def show_at_once(self) -> None:
         self._waiting = []
-        for item in self.links.values():
+        for item in self.items:
             self._refresh(item)
 
     def show_in_turns(self) -> None:
         """Links take turns, so that a dense network refreshes less often but never stalls."""
-        self._waiting += [item for item in self.links.values() if item not in self._waiting]
+        self._waiting += [item for item in self.items if item not in self._waiting]
         self._refresh_waiting()
 
     def _refresh_waiting(self) -> None:
@@ -91,18 +116,44 @@ class Wiring(QObject):
         if self._waiting:
             self._later.start()
 
-    def _refresh(self, item: LinkItem) -> bool:
-        if self.flow:
+    def _refresh(self, item: WiresItem) -> bool:
+        if self.flow and isinstance(item, LinkItem):
             return item.show_signals(self.flow.signals(item.link))
-        return item.show_weights(self._document.run.weights[item.link.matrix])
+        return item.show_weights(self._document.run.weights[item.array])
 
     def _end_drafts(self) -> None:
         for item in self.links.values():
             item.set_draft(False)
 
 
-def _route(item: LinkItem, obstacles: list[QRectF], lanes: list[QRectF]) -> Route:
-    source, target = item.source.outline, item.target.outline
-    offset = item.target.pos() - item.source.pos()
-    right, ends = offset.x() + target.card.left(), offset.y() + target.heights
-    return route_between(source.card.right(), source.heights, right, ends, obstacles, lanes)
+def _route(item: LinkItem, areas: list[QRectF], lanes: list[QRectF], bend: float) -> Route:
+    """About the link's source. The lanes that it takes are added to `lanes`."""
+    source, target, origin = item.source.outline, item.target.outline, item.source.pos()
+    offset = item.target.pos() - origin
+    rows, columns = np.divmod(np.arange(len(item.places)), len(target.shown))
+    ys = np.stack([source.heights[rows], target.heights[columns] + offset.y()], axis=1)
+    obstacles = [area.translated(-origin) for area in areas]
+    parts = []
+    for wires in _bundles(item):
+        start, end = source.frame(rows[wires[0]]), target.frame(columns[wires[0]])
+        taken = [lane.translated(-origin) for lane in lanes]
+        route = route_between(start, end.translated(offset), ys[wires], obstacles, taken, bend)
+        lanes += [route.lane.translated(origin)] if route.lane else []
+        parts.append((wires, route))
+    return Route.joined(len(ys), parts)
+
+
+def _bundles(item: LinkItem) -> list[list[int]]:
+    """The wires that travel together, since they join the same two frames."""
+    starts, ends = item.source.outline.framed, item.target.outline.framed
+    routed = item.present | item.bundled | (not item.present.any())
+    bundles = defaultdict(list)
+    for wire in np.flatnonzero(routed).tolist():
+        bundles[starts[wire // len(ends)], ends[wire % len(ends)]].append(wire)
+    return [
+        part
+        for wires in bundles.values()
+        for part in (
+            [[wire] for wire in wires] if item.arrowed and len(wires) <= MOST_ALONE else [wires]
+        )
+    ]

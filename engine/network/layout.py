@@ -1,38 +1,91 @@
 """Where layers stand on the canvas, in the canvas's units."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from msgspec.structs import replace
 
+from ..layers.base import Unit
 from ..layers.dense import Layer
-from .graph import Network
+from .graph import Network, Neuron
 
-COLUMN_PITCH, WIDEST_PITCH = 140.0, 230.0
+Point = tuple[float, float]
+
+COLUMN_PITCH, NUMBERED_PITCH, WIDEST_PITCH = 140.0, 180.0, 230.0
 # Layers that stand closer than this, side by side, cover each other.
 NEAREST_COLUMN = 70.0
 UNIT_PITCH = 46.0
+CAPTION = 13.0  # Above a unit, for a name or an activation of its own.
 # A layer with more units than this is drawn as one block.
 MOST_UNITS_DRAWN = 12
 BLOCK_HEIGHT = 230.0
 # Above and below the units, for a layer's name and buttons.
-MARGIN = 55.0
+MARGIN, LONE_MARGIN = 55.0, 24.0
 
 
 def is_block(layer: Layer) -> bool:
     return layer.size > MOST_UNITS_DRAWN
 
 
+def is_lone(layer: Layer) -> bool:
+    return layer.size == 1 and not layer.follows_data
+
+
+def apart(layer: Layer) -> dict[str, Point]:
+    """The inputs or outputs that stand away from their card, which always keeps one."""
+    if is_block(layer) or not layer.follows_data:
+        return {}
+    points = {unit.key: unit.position for unit in layer.special if unit.position}
+    if len(points) == layer.size:
+        del points[layer.units[0]]
+    return points
+
+
+def unit_pitch(layer: Layer) -> float:
+    captioned = layer.size > 1 and any(unit.name or unit.activation for unit in layer.special)
+    return UNIT_PITCH + CAPTION * captioned
+
+
 def body_height(layer: Layer) -> float:
-    return BLOCK_HEIGHT if is_block(layer) else layer.size * UNIT_PITCH
+    return BLOCK_HEIGHT if is_block(layer) else (layer.size - len(apart(layer))) * unit_pitch(layer)
 
 
 def height(layer: Layer) -> float:
-    return body_height(layer) + 2 * MARGIN
+    return body_height(layer) + 2 * (LONE_MARGIN if is_lone(layer) else MARGIN)
+
+
+def place_unit(network: Network, neuron: Neuron, point: Point | None) -> Network:
+    """Stands an input or output apart, or with None in its card. The last takes the card along."""
+    layer = network.layer(neuron.layer)
+    points = {key: at for key, at in apart(layer).items() if key != neuron.key}
+    if point and len(points) == layer.size - 1:
+        layer = replace(layer, position=point)
+    elif point:
+        points[neuron.key] = point
+    layers = (_with_apart(layer, points) if x.id == layer.id else x for x in network.layers)
+    return replace(network, layers=tuple(layers))
+
+
+def units_following(before: Network, after: Network) -> Network:
+    """After a move of layers, brings along the units that stand apart from them."""
+
+    def followed(old: Layer, new: Layer) -> Layer:
+        dx, dy = (b - a for a, b in zip(old.position, new.position, strict=True))
+        points = {key: (x + dx, y + dy) for key, (x, y) in apart(new).items()}
+        return _with_apart(new, points) if points else new
+
+    return replace(after, layers=tuple(map(followed, before.layers, after.layers)))
+
+
+def _with_apart(layer: Layer, points: Mapping[str, Point]) -> Layer:
+    keys = sorted({*points, *(unit.key for unit in layer.special)})
+    units = (replace(layer.unit(key), position=points.get(key)) for key in keys)
+    return replace(layer, special=tuple(unit for unit in units if unit != Unit(unit.key)))
 
 
 def tidy(network: Network) -> Network:
     """Columns by depth, from the inputs on the left to the output on the right."""
+    network = replace(network, layers=tuple(_with_apart(layer, {}) for layer in network.layers))
     depth: dict[int, int] = {network.input.id: 0}
     for layer in network.hidden:
         before = (depth.get(link.source, 0) for link in network.arriving(layer.id))
@@ -46,6 +99,7 @@ def tidy(network: Network) -> Network:
         columns[depth[layer.id]].append(layer)
     positions = {}
     pitch = _pitch(max(sum(map(height, layers)) for layers in columns.values()), max(columns))
+    pitch = max(pitch, NUMBERED_PITCH * network.numbered)
     for column, layers in columns.items():
         top = -sum(map(height, layers)) / 2
         for layer in layers:

@@ -1,0 +1,36 @@
+"""The right-click menu of the canvas: those entries of Edit and Network that apply just now."""
+
+from collections.abc import Iterable
+
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu
+
+from ..parts import Parts
+from . import edit, network
+from .action import Action, Menu
+
+
+def fill(parts: Parts, menu: QMenu) -> None:
+    selection = parts.document.selection
+    if selection.layers or selection.links:
+        entries = [*network.on_selection(parts), None, *edit.on_selection(parts)]
+    else:
+        entries = [*network.additions(parts), *edit.on_selection(parts), None]
+        entries += network.looks(parts)
+    _add(menu, entries)
+
+
+def _add(menu: QMenu, entries: Iterable[Action | Menu | None]) -> None:
+    for entry in entries:
+        if entry is None:
+            menu.addSeparator()
+        elif not isinstance(entry, Action):
+            _add(submenu := menu.addMenu(entry[0]), entry[1])
+            submenu.menuAction().setVisible(not submenu.isEmpty())
+        elif entry.enabled():
+            native = QKeySequence.SequenceFormat.NativeText
+            keys = "".join(f"\t{QKeySequence(key).toString(native)}" for key in entry.keys[:1])
+            action = menu.addAction(entry.text + keys)
+            action.setCheckable(entry.checked is not None)
+            action.setChecked(bool(entry.checked and entry.checked()))
+            action.triggered.connect(lambda _=False, run=entry.run: run())

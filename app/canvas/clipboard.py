@@ -1,0 +1,74 @@
+"""Layers and neurons on the clipboard."""
+
+from contextlib import suppress
+from itertools import count
+
+import msgspec
+from msgspec.structs import replace
+from PySide6.QtGui import QGuiApplication
+
+from ...engine.basics import Refusal
+from ...engine.layers.base import Unit
+from ...engine.network import edits, neurons
+from ...engine.network.graph import Mask, Network, Neuron
+from ..document import Selection
+
+# Layers are copied as text: a QMimeData from Python can crash Qt if it outlives the interpreter.
+MARK = "Neuroloom layers: "
+
+
+def put(network: Network, selection: Selection) -> None:
+    piece = edits.copy(network, selection.layers)
+    if selection.neuron and piece.layers[0].size > 1:
+        piece = _alone(piece, selection.neuron)
+    QGuiApplication.clipboard().setText(MARK + msgspec.json.encode(piece).decode())
+
+
+def pasted(network: Network) -> Network:
+    """The new layers are the last. A neuron whose name is taken gets a number after it."""
+    grown = edits.paste(network, _piece(), (0, 0))
+    taken = {x.name for x in grown.layers} | {u.name for x in network.layers for u in x.special}
+    taken |= set(network.input.units)
+
+    def renamed(unit: Unit) -> Unit:
+        if not (stem := " ".join(unit.name.split())):
+            return replace(unit, name="")
+        names = (f"{stem} ({number})" if number > 1 else stem for number in count(1))
+        taken.add(name := next(name for name in names if name not in taken))
+        return replace(unit, name=name)
+
+    new = grown.layers[len(network.layers) :]
+    named = (replace(layer, special=tuple(map(renamed, layer.special))) for layer in new)
+    return replace(grown, layers=(*network.layers, *named))
+
+
+def _alone(piece: Network, neuron: Neuron) -> Network:
+    """One unit of a layer, as a lone neuron."""
+    unit = piece.layer(neuron.layer).unit(neuron.key)
+    piece = edits.set_units(piece, neuron.layer, [neuron.key])
+    piece = edits.configure(piece, neuron.layer, name=unit.name or "Neuron 1")
+    own = {"name": "", "activation": unit.activation, "biased": unit.biased}
+    return neurons.configure_unit(piece, neuron, **own)
+
+
+def _piece() -> Network:
+    text = QGuiApplication.clipboard().text()
+    if text.startswith(MARK):
+        with suppress(ValueError, msgspec.DecodeError, KeyError):
+            piece = msgspec.json.decode(text.removeprefix(MARK), type=Network)
+            if _is_whole(piece):
+                return piece
+    raise Refusal("The clipboard holds no layers. Select one and copy it first.")
+
+
+def _is_whole(piece: Network) -> bool:
+    """Any program can write to the clipboard. A name that leads nowhere raises an error."""
+    edits.checked(piece).movable()
+    for place in piece.typed():
+        piece.index(place)
+    for layer in piece.layers:
+        if len({unit.key for unit in layer.special} & set(layer.units)) < len(layer.special):
+            return False
+    links = {link.ends for link in piece.links if link.present != Mask(False)}
+    ids = {layer.id for layer in piece.layers}
+    return len(links) == len(piece.links) and len(ids) == len(piece.layers) > 0

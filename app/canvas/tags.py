@@ -1,0 +1,262 @@
+"""The numbers on wires and biases, and the notes of a spotlight."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, QPointF, QRectF, QTimer
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QGraphicsItem,
+    QGraphicsRectItem,
+    QGraphicsScene,
+    QStyleOptionGraphicsItem,
+    QWidget,
+)
+
+from ...engine.basics import Array
+from ...engine.network.graph import Neuron, Place
+from ..document import Document
+from . import values
+from .layer_item import LayerItem
+from .link_item import ARROW_AT
+from .paint import as_complex, as_point, draw_lock, font, mixed, pen, text_width, write
+from .placing import FAINT, Room
+from .wiring import Wiring
+
+HEIGHT, LOCK_WIDTH, WIDEST = 14.0, 9.0, 170.0
+NUMBER_SIZE = 33 + 15j  # Kept free for each, so that training never moves one.
+SHARES = np.linspace(0.12, 0.88, 20)  # Of a wire's length: where its number may stand.
+BEST_SHARE = 0.33
+MOST_IN_A_LINK, MOST_NUMBERS, MOST_NOTES = 48, 160, 80
+MILLISECONDS = 120  # Between readings during training; no eye follows faster ones.
+DIMMED = 0.4
+
+
+class Look(NamedTuple):
+    text: str
+    ink: str
+    ground: str
+    rim: str
+    locked: bool = False
+    pixels: int = 11
+
+    @property
+    def size(self) -> complex:
+        width = text_width(self.text, font(self.pixels, True)) + 7 + LOCK_WIDTH * self.locked
+        return complex(min(max(width, HEIGHT + 2), WIDEST), HEIGHT)
+
+
+class Tag(QGraphicsRectItem):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.setZValue(2.2)
+        self.look = Look("", "", "", "")
+
+    def show_look(self, look: Look) -> None:
+        if look != self.look:
+            self.look, half = look, as_point(look.size / 2)
+            self.setRect(QRectF(-half, half))
+            self.update()
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        look, area = self.look, self.rect()
+        painter.setPen(pen(look.rim))
+        painter.setBrush(QColor(look.ground))
+        painter.drawRoundedRect(area, 5, 5)
+        if look.locked:
+            draw_lock(painter, QPointF(area.left() + 7, 0), look.ink)
+        words = area.adjusted(LOCK_WIDTH * look.locked, 0, 0, 0)
+        write(painter, words, look.text, font(look.pixels, True), look.ink)
+
+
+class Tags(QObject):
+    def __init__(
+        self,
+        scene: QGraphicsScene,
+        document: Document,
+        layers: dict[int, LayerItem],
+        wiring: Wiring,
+    ) -> None:
+        super().__init__(scene)
+        self._scene, self._document, self._layers, self._wiring = scene, document, layers, wiring
+        self.numbers: dict[Place, Tag] = {}
+        self.notes: dict[Neuron | Place, Tag] = {}
+        self.whole = Tag()  # Beside a selected wire: a click selects its link.
+        scene.addItem(self.whole)
+        self._spots: dict[Place, complex] = {}  # Of the numbers that are always shown.
+        self._later = QTimer(self, singleShot=True, interval=MILLISECONDS)
+        self._later.timeout.connect(self._read)
+
+    def number_at(self, point: QPointF) -> Place | None:
+        under = (p for p, tag in self.numbers.items() if tag.sceneBoundingRect().contains(point))
+        return max(under, key=lambda place: self.numbers[place].zValue(), default=None)
+
+    def spot(self, place: Place) -> complex | None:
+        """Where a number stands when it is shown. None if its wire or unit is not drawn."""
+        if place in self._spots:
+            return self._spots[place]
+        if place in self._wiring.drawn:
+            item, wire = self._wiring.drawn[place]
+            return complex(item.along(wire, [0.45])[0])
+        layer = self._layers.get(place.target.layer)
+        if place.source or not layer or place.target not in layer.neurons:
+            return None
+        track = layer.outline.biases.get(layer.neurons.index(place.target))
+        return None if track is None else as_complex(layer.pos() + track.center()) - 1j
+
+    def arrange(self) -> None:
+        """After anything has moved. A number that finds no room is left out."""
+        network, self._spots = self._document.project.network, {}
+        if network.notation == "thresholds" or (network.numbered and network.notation == "biases"):
+            small = (item for item in self._layers.values() if not item.outline.is_block)
+            for place in (Place(neuron) for item in small for neuron in item.neurons):
+                if (spot := self.spot(place)) is not None:
+                    self._spots[place] = spot
+        if network.numbered:
+            room = self._room()
+            for place in self._legible():
+                item, wire = self._wiring.drawn[place]
+                spots = item.along(wire, SHARES)
+                costs = room.covered(spots, NUMBER_SIZE)
+                crossed = room.crossed(spots, NUMBER_SIZE)
+                best = (costs + crossed + abs(SHARES - BEST_SHARE)).argmin()
+                if costs[best] < 12:
+                    self._spots[place] = complex(spots[best])
+                    room.take(self._spots[place], NUMBER_SIZE)
+        self.show()
+
+    def _legible(self) -> list[Place]:
+        few = {item for item in self._wiring.items if item.present.sum() <= MOST_IN_A_LINK}
+        places = [place for place, (item, _) in self._wiring.drawn.items() if item in few]
+        # A constant's wires are the shortest, and have the least choice.
+        return sorted(places, key=lambda place: place.source is not None)[:MOST_NUMBERS]
+
+    def _room(self) -> Room:
+        wires = [self._wiring.drawn[place] for place in self._legible()]
+        points = np.array([item.along(wire, np.linspace(0, 1, 30)) for item, wire in wires])
+        taken = [area for item in self._layers.values() for area in item.inked()]
+        taken += [x.source.translated(x.pos()) for x in self._wiring.constants.values()]
+        room = Room(taken, points.reshape(-1, 30))
+        for item, wire in wires:
+            room.take(item.along(wire, [ARROW_AT])[0], 9 + 9j, 3 * FAINT)
+        return room
+
+    def show(self) -> None:
+        """After the selection or the spotlight has changed."""
+        selection, spots = self._document.selection, dict(self._spots)
+        chosen = selection.wire or (selection.neuron and Place(selection.neuron))
+        if chosen and (spot := self.spot(chosen)) is not None:
+            spots[chosen] = spot
+        for place in self.numbers.keys() - spots.keys():
+            self._scene.removeItem(self.numbers.pop(place))
+        spotlight = self._document.spotlight
+        dims = spotlight and (spotlight.places or spotlight.neurons)
+        for place, spot in spots.items():
+            if place not in self.numbers:
+                self.numbers[place] = Tag()
+                self._scene.addItem(self.numbers[place])
+            tag = self.numbers[place]
+            tag.setPos(as_point(spot))
+            tag.setZValue(2.3 if place == chosen else 2.2)
+            dimmed = spotlight and dims and place not in spotlight.places and place != chosen
+            tag.setOpacity(DIMMED if dimmed else 1)
+        self._read()
+        self._show_notes()
+        self._show_whole()
+
+    def read_soon(self) -> None:
+        if self.numbers and not self._later.isActive():
+            self._later.start()
+
+    def _read(self) -> None:
+        document, theme = self._document, self._document.theme
+        for place, tag in self.numbers.items():
+            value, drawn = values.shown(document, place), self._wiring.drawn.get(place)
+            text = values.short(value)
+            if drawn:
+                colour = theme.negative if value < 0 else theme.positive if value else theme.muted
+                rim = theme.accent if place == document.selection.wire else colour
+                locked = bool(drawn[0].frozen[drawn[1]])
+                tag.show_look(Look(text, theme.text, theme.surface, rim, locked))
+            else:
+                text = f"{values.sign(document.project.network, place)} {text}"
+                rim = mixed(theme.border, theme.muted, 0.5).name()
+                tag.show_look(Look(text, theme.text, theme.surface, rim, pixels=10))
+
+    def _show_whole(self) -> None:
+        theme, wire = self._document.theme, self._document.selection.wire
+        item = self._wiring.links.get(wire.ends) if wire else None
+        self.whole.setVisible(bool(item and item.present.sum() > 1))
+        if item and self.whole.isVisible():
+            look = Look("Select link", theme.accent, theme.wash, theme.accent, pixels=10)
+            area = item.route.bounds.translated(item.pos())
+            ys = [y for gap in (12, 28, 44) for y in (area.bottom() + gap, area.top() - gap)]
+            spots = area.center().x() + 1j * np.array(ys)
+            self.whole.show_look(look)
+            self.whole.setPos(as_point(self._freest(self._room_left(), spots, look.size)))
+
+    def _room_left(self) -> Room:
+        room = self._room()
+        for tag in (*self.numbers.values(), *self.notes.values()):
+            room.take(as_complex(tag.pos()), tag.look.size, 1 if tag.opacity() == 1 else 3 * FAINT)
+        return room
+
+    def _freest(self, room: Room, spots: Array, size: complex) -> complex:
+        """Earlier spots are better, and what lies beyond the network may be out of sight."""
+        sight = QRectF()
+        for item in self._layers.values():
+            sight |= item.sceneBoundingRect()
+        beyond = np.maximum(
+            abs(spots.real - sight.center().x()) + (size.real - sight.width()) / 2, 0
+        ) + np.maximum(abs(spots.imag - sight.center().y()) + (size.imag - sight.height()) / 2, 0)
+        costs = room.covered(spots, size + 2 + 2j) + 2 * beyond + np.linspace(0, 8, len(spots))
+        return complex(spots[costs.argmin()])
+
+    def _show_notes(self) -> None:
+        while self.notes:
+            self._scene.removeItem(self.notes.popitem()[1])
+        if not (spotlight := self._document.spotlight) or not spotlight.notes:
+            return
+        theme, room = self._document.theme, self._room_left()
+        lit = spotlight.neurons | spotlight.places
+        noted = [each for each in self._subjects() if spotlight.notes.get(each)]
+        for subject in sorted(noted, key=lambda each: each not in lit)[:MOST_NOTES]:
+            ink, ground = (
+                (theme.surface, theme.accent) if subject in lit else (theme.text, theme.wash)
+            )
+            look = Look(spotlight.notes[subject], ink, ground, ground)
+            if len(spots := self._beside(subject, look.size)):
+                self.notes[subject] = tag = Tag()
+                tag.show_look(look)
+                tag.setZValue(2.5 if subject in lit else 2.4)
+                tag.setPos(as_point(self._freest(room, spots, look.size)))
+                room.take(as_complex(tag.pos()), look.size, 2)
+                self._scene.addItem(tag)
+
+    def _subjects(self) -> Iterator[Neuron | Place]:
+        neurons = [neuron for item in self._layers.values() for neuron in item.neurons]
+        yield from neurons
+        yield from dict.fromkeys([*self._wiring.drawn, *map(Place, neurons)])
+
+    def _beside(self, subject: Neuron | Place, size: complex) -> Array:
+        """Where a note may stand, the best first."""
+        if isinstance(subject, Place) and subject in self._wiring.drawn:
+            item, wire = self._wiring.drawn[subject]
+            along = item.along(wire, SHARES[np.argsort(abs(SHARES - 0.55))])
+            number = self.numbers.get(subject)
+            stacked = as_complex(number.pos()) + np.array([-16j, 16j]) if number else []
+            return np.concatenate([stacked, along, along - 9j, along + 9j])
+        neuron = subject.target if isinstance(subject, Place) else subject
+        layer = self._layers[neuron.layer]
+        row = layer.neurons.index(neuron)
+        frame = layer.outline.frame(row).translated(layer.pos())
+        level = layer.y() + layer.outline.heights[row] + 20 * isinstance(subject, Place)
+        sides = frame.right() + 5 + size.real / 2, frame.left() - 5 - size.real / 2
+        spots = [complex(x, level + dy) for x in sides for dy in (-13, 13, -19, 19, 0)]
+        if layer.outline.framed.count(layer.outline.framed[row]) == 1:
+            spots += [complex(frame.center().x(), frame.bottom() + dy) for dy in (13, 30)]
+        return np.array(spots)
