@@ -13,6 +13,7 @@ from typing import NoReturn
 COMMANDS = {
     "describe": "Show how a data file is read",
     "train": "Train a project, or a network proposed for a data file",
+    "tune": "Search for the best settings and layers",
     "predict": "Predict each row of a data file",
     "evaluate": "Score a model on a data file that has the targets",
     "export": "Write a model's weights for other programs",
