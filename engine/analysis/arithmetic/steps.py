@@ -60,7 +60,7 @@ class Steps:
         return min(starts, key=lambda at: (at <= index, at), default=None)
 
     def notes(self, index: int, hidden: bool = False) -> dict[Neuron | Place, str]:
-        """The values so far. Those on wires last only for the phase that needs them."""
+        """The values so far. Of wires, only those into the unit in play, or they would crowd."""
         sheet, inputs = self.sheet, self.sheet.units(self.sheet.network.input.id)
         notes: dict[Neuron | Place, str] = {}
         if len(inputs) <= MOST_NOTES:
@@ -74,7 +74,9 @@ class Steps:
                 if step.subject:
                     value = "?" if hidden and at == index else _brief(step.value)
                     notes[step.subject] = step.tag + value
-        return notes
+        subject = self[index].subject
+        unit = subject.target if isinstance(subject, Place) else subject
+        return {at: x for at, x in notes.items() if isinstance(at, Neuron) or at.target == unit}
 
     def _write(self, index: int) -> Step:
         section = bisect_right(self._starts, index) - 1

@@ -28,6 +28,9 @@ def test_keys_and_buttons_step_and_the_canvas_follows(user, panel):
     user.bot.keyClick(panel, Qt.Key.Key_Right)
     assert panel.board.text == "wx1,h1 · x1 = 0.1 · 1 = 0.1"
     assert [place.source.key for place in user.document.spotlight.places] == ["x1"]
+    user.click(panel.phases["Sums"])
+    spotlight = user.document.spotlight
+    assert {at for at in spotlight.notes if hasattr(at, "source")} == spotlight.places
     user.click(panel.phases["Deltas"])
     assert panel.board.text.endswith("= 0.126526") and user.document.spotlight.backward
     assert {"δ = 0.1265", "0.525"} <= set(user.document.spotlight.notes.values())
