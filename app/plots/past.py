@@ -14,7 +14,7 @@ from .marks import Line, Page
 KNOB_WIDTH, KNOB_HEIGHT = 20, 14
 KNOB_TOP = 17  # Below the words of a flag.
 LABEL_HEIGHT = 13
-VEIL_OPACITY = 150
+VEIL_OPACITY = 135
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,4 +119,4 @@ def _free_place(box: QRectF, top: float, taken: Sequence[QRectF], height: float)
 def faded(colour: QColor, theme: Theme) -> QColor:
     """Opaque, since a line is several strokes that overlap."""
     own, ground = np.array(colour.getRgbF()), np.array(QColor(theme.surface).getRgbF())
-    return QColor.fromRgbF(*(0.36 * own + 0.64 * ground).tolist())
+    return QColor.fromRgbF(*(0.45 * own + 0.55 * ground).tolist())

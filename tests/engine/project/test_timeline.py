@@ -8,6 +8,7 @@ from neuroloom.engine.network import edits as graph
 from neuroloom.engine.project import timeline as limits
 from neuroloom.engine.project.differences import differences, distinction
 from neuroloom.engine.project.edits import run_after, with_network, with_settings
+from neuroloom.engine.project.learning import from_zeros
 from neuroloom.engine.project.model import Model
 from neuroloom.engine.project.replay import retraced
 from neuroloom.engine.project.timeline import Timeline
@@ -103,10 +104,10 @@ def test_the_best_weights_and_the_patience_know_nothing_of_the_future():
 
 def test_a_rule_is_replayed_past_the_point_where_it_could_be_seen_to_cycle():
     project = with_settings(load("example:xor-by-hand").project, optimiser=Perceptron())
-    project = with_network(project, graph.configure(project.network, 2, frozen=True))
-    track, seen = begun(project), {}
-    for _ in range(4):
+    track, seen = begun(from_zeros(project)), {}
+    for _ in range(8):
         track = trained(track, 9, seen)
+    assert "cycling" in {run.ending for run in seen.values()}
     for epoch in range(1, track.run.epoch):
         assert bits(at(track, epoch).run.weights) == bits(seen[epoch].weights)
 
