@@ -38,8 +38,8 @@ class Batches:
             if learner.members[0].shuffle and self._size < count:
                 np.random.default_rng([seed, epoch]).shuffle(order)
         stacked = np.array([orders[member.seed] for member in learner.members])
-        self._order = stacked.reshape(*learner.weights.stack, count)
-        self._targets, self._importance = self._examples.answers(self._order)
+        self.order = stacked.reshape(*learner.weights.stack, count)
+        self._targets, self._importance = self._examples.answers(self.order)
         self._epoch, self.row, self._first_row = epoch, row, row
         learner.seek(epoch, row)
 
@@ -78,7 +78,7 @@ class Batches:
         """The inner loop of all training: every lookup is made before it starts."""
         if not count:
             return
-        order, targets, importance, sums = self._order, self._targets, self._importance, self._sums
+        order, targets, importance, sums = self.order, self._targets, self._importance, self._sums
         if size not in self._steps:
             self._steps[size] = Backpropagation(self._learner, size, importance is not None)
             self._after_step(self._steps[size])

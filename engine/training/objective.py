@@ -42,26 +42,26 @@ class Objective:
         return cls(output.slot, Linear(), loss, no)
 
     @property
-    def _fused(self) -> bool:
+    def fused(self) -> bool:
         """For these pairs the logarithm cancels the exponential, which is quicker and exact."""
         return isinstance(self.loss, CrossEntropy) and isinstance(
             self.activation, Sigmoid | Softmax
         )
 
     @property
-    def _stretch(self) -> float:
+    def stretch(self) -> float:
         """From the activation's range to the one that the loss is written for. Both end at 1."""
         if self.loss.coding is None:
             return 1
         return (1 - self.loss.coding[0]) / (1 - self.no)
 
-    def _stretched(self, values: Tensor) -> Tensor:
-        return values if self._stretch == 1 else (values - 1) * self._stretch + 1
+    def stretched(self, values: Tensor) -> Tensor:
+        return values if self.stretch == 1 else (values - 1) * self.stretch + 1
 
     def value(self, x: Array, t: Array) -> Tensor:
         """The loss of each row: (..., 1, rows)."""
-        if not self._fused:
-            return self.loss.value(self._stretched(self.activation.value(x)), self._stretched(t))
+        if not self.fused:
+            return self.loss.value(self.stretched(self.activation.value(x)), self.stretched(t))
         if isinstance(self.activation, Sigmoid):
             x = self.activation.steepened(x)
             return sum_of_units(Softplus().value(x) - t * x)
@@ -70,10 +70,10 @@ class Objective:
 
     def slope(self, x: Tensor, y: Tensor, t: Tensor) -> Tensor:
         """The derivative of `value` by x, where y is the activation of x."""
-        if self._fused:
+        if self.fused:
             steep = self.activation if isinstance(self.activation, Sigmoid) else Sigmoid()
             return steep.steepened(y - t)
-        delta = self.loss.slope(self._stretched(y), self._stretched(t))
-        if self._stretch != 1:
-            delta = delta * self._stretch
+        delta = self.loss.slope(self.stretched(y), self.stretched(t))
+        if self.stretch != 1:
+            delta = delta * self.stretch
         return self.activation.backward(x, y, delta)

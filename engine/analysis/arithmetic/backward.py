@@ -30,7 +30,7 @@ def sections(sheet: Sheet) -> Iterator[Section]:
 
 
 def _fused(sheet: Sheet, unit: Neuron) -> bool:
-    return unit.layer == sheet.network.output.id and sheet.working.learner.objective._fused
+    return unit.layer == sheet.network.output.id and sheet.working.learner.objective.fused
 
 
 def _miss(sheet: Sheet, unit: Neuron) -> Formula:

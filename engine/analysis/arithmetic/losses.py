@@ -19,8 +19,8 @@ class _Written(NamedTuple):
 
 def _written(sheet: Sheet, unit: Neuron) -> _Written:
     objective, outputs = sheet.working.learner.objective, sheet.network.output.size
-    t = objective._stretched(sheet.at(sheet.working.step.targets, unit))
-    y = objective._stretched(sheet.output_value(unit))
+    t = objective.stretched(sheet.at(sheet.working.step.targets, unit))
+    y = objective.stretched(sheet.output_value(unit))
     mean = f"1/{outputs}" if outputs > 1 else ""
     match objective.loss:
         case SquaredError(form):
@@ -36,9 +36,9 @@ def _written(sheet: Sheet, unit: Neuron) -> _Written:
             return _Written("½ · ({0} − {1})²", "{0} − {1}", mean, mean)
         case Hinge():
             return _Written("max(0, 1 − {0} · {1})", "{0}" if t * y < 1 else "0")
-        case CrossEntropy() if objective._fused and sheet.network.output.indivisible:
+        case CrossEntropy() if objective.fused and sheet.network.output.indivisible:
             return _Written("(−{0} · ln({1}))", "")
-        case CrossEntropy() if not (objective._fused or EPSILON <= y <= 1 - EPSILON):
+        case CrossEntropy() if not (objective.fused or EPSILON <= y <= 1 - EPSILON):
             kept = "10^{{−7}}" if y < EPSILON else "(1 − 10^{{−7}})"
             return _Written(f"(−{{0}} · ln({kept}) − (1 − {{0}}) · ln(1 − {kept}))", "0")
     term = "(−{0} · ln({1}) − (1 − {0}) · ln(1 − {1}))"
@@ -47,7 +47,7 @@ def _written(sheet: Sheet, unit: Neuron) -> _Written:
 
 def _filled(sheet: Sheet, unit: Neuron, template: str) -> Formula:
     """A loss for classes may want another range than the activation gives."""
-    stretch = sheet.working.learner.objective._stretch
+    stretch = sheet.working.learner.objective.stretch
     coding = "{0}" if stretch == 1 else "(2 · {0} − 1)" if stretch > 1 else "(({0} + 1)/2)"
     return fill(template, fill(coding, sheet.target(unit)), fill(coding, sheet.output(unit)))
 
@@ -57,7 +57,7 @@ def _factor(text: str) -> Formula | None:
 
 
 def slope(sheet: Sheet, unit: Neuron) -> Formula:
-    written, stretch = _written(sheet, unit), sheet.working.learner.objective._stretch
+    written, stretch = _written(sheet, unit), sheet.working.learner.objective.stretch
     return product(
         sheet.class_weight(),
         _factor(written.slope_factor),
@@ -69,7 +69,7 @@ def slope(sheet: Sheet, unit: Neuron) -> Formula:
 def loss(sheet: Sheet) -> Step:
     objective, outputs = sheet.working.learner.objective, sheet.units(sheet.network.output.id)
     counting, remark = outputs, f"{objective.loss.title}."
-    if objective._fused and sheet.network.output.indivisible:
+    if objective.fused and sheet.network.output.indivisible:
         counting = [unit for unit in outputs if sheet.at(sheet.working.step.targets, unit)]
         remark += " The other classes have the target 0, and add nothing."
     if sheet.working.weighted:

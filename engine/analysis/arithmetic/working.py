@@ -40,7 +40,7 @@ class Working:
         learner.resume([run])
         batches = Batches(learner, self._train, lambda step: None)
         batches.begin(run.epoch, run.row)
-        order = self.rows[batches._order]
+        order = self.rows[batches.order]
         self.due = int(order[batches.row])
         self.row, self._cells = self._found(self.due if example is None else example)
         self.halt = self._reason_to_halt()
