@@ -13,7 +13,7 @@ from ..theme import Theme
 from .edits import TableEdits
 from .sheet import NEXT, PROOF, Field, Sheet
 
-ROW_HEIGHT, PADDING, NARROWEST, WIDEST = 21, 11, 20, 110
+ROW_HEIGHT, PADDING, NARROWEST, WIDEST = 21, 9, 20, 110
 OWN_KEYS = (
     Qt.Key.Key_Delete,
     Qt.Key.Key_Return,
@@ -88,7 +88,9 @@ class Grid(TableView):
         rows = range(top, min(sheet.rowCount(), top + (64 if anew else 16)))
 
         def need(field: Field) -> int:
-            return min(max(map(width, (field.title, *map(field.text, rows)))) + PADDING, WIDEST)
+            cells = max(map(width, map(field.text, rows)), default=0)
+            bold = 1 if field.target is None else 1.12
+            return min(max(width(field.title) - 2, round(cells * bold)) + PADDING, WIDEST)
 
         if anew or len(self._needs) != len(sheet.fields):
             self._needs = list(map(need, sheet.fields))

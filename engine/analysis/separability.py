@@ -64,6 +64,8 @@ class Verdict:
         inputs = len(self.data.preparation.features)
         border = {1: "threshold", 2: "line", 3: "plane"}.get(inputs, "hyperplane")
         aside = " Test rows are left out." if self.data.count(Part.TEST) else ""
+        if self.separable and not any(any(cut.weights[:-1]) for cut in self.cuts):
+            return f"All rows have the same target, so a bias alone gets them right.{aside}"
         if self.separable and len(self.cuts) == 1:
             return f"One {border} has each class on its own side.{aside}"
         if self.separable:
