@@ -1,6 +1,7 @@
 """The right-click menu of the canvas: those entries of Edit and Network that apply just now."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu
@@ -17,6 +18,12 @@ def fill(parts: Parts, menu: QMenu) -> None:
     else:
         entries = [*network.additions(parts), *edit.on_selection(parts), None]
         entries += network.looks(parts)
+    if selection.wire or selection.neuron:
+        text = "Cut this wire" if selection.wire else "Remove this neuron"
+        entries = [
+            replace(x, text=text) if isinstance(x, Action) and x.name == "delete" else x
+            for x in entries
+        ]
     _add(menu, entries)
 
 

@@ -76,6 +76,9 @@ def on_selection(parts: Parts) -> Entries:
     def resizable() -> bool:
         return any(not layer.follows_data for layer in by_hand.selected_layers(document))
 
+    def shrinkable() -> bool:
+        return resizable() and not document.selection.neuron  # It would take another unit.
+
     grow = partial(drawing.grow, document)
     return [
         Action(
@@ -88,7 +91,7 @@ def on_selection(parts: Parts) -> Entries:
         *_of_the_neuron(document),
         None,
         Action("grow", "&Add a unit", partial(grow, 1), ("+", "="), enabled=resizable),
-        Action("shrink", "&Remove a unit", partial(grow, -1), ("-",), enabled=resizable),
+        Action("shrink", "&Remove a unit", partial(grow, -1), ("-",), enabled=shrinkable),
         Action(
             "connect",
             "&Connect the selected layers",

@@ -45,9 +45,13 @@ class WiresItem(QGraphicsRectItem):
         self._theme: Theme
 
     @property
-    def arrowed(self) -> bool:
-        """Whether each wire is drawn boldly, with its direction."""
+    def bold(self) -> bool:
+        """Whether each wire is meant to be followed on its own."""
         return True
+
+    @property
+    def arrowed(self) -> bool:
+        return False
 
     def follow(self, route: Route) -> bool:
         """Takes a route, and tells whether it is a new one."""
@@ -100,9 +104,9 @@ class WiresItem(QGraphicsRectItem):
         self._paint_under(painter)
         # One path a wire: Qt takes five times as long over a single path that crosses itself.
         paths, grades, arrowed = self.route.paths, self._grades.tolist(), self.arrowed
-        widest = 0.0 if self._draft else _widest(int(self.present.sum()), arrowed)
+        widest = 0.0 if self._draft else _widest(int(self.present.sum()), self.bold)
         pixel = 1 / painter.device().devicePixelRatioF()
-        pens = _pens(self._theme, widest, self._zero, pixel, arrowed and not self._draft)
+        pens = _pens(self._theme, widest, self._zero, pixel, self.bold and not self._draft)
         unusual = (self.frozen | self.idle | arrowed).tolist()
         order = np.argsort(np.abs(self._grades))
         for wire in order[self.present[order]].tolist():
@@ -164,12 +168,16 @@ class LinkItem(WiresItem):
 
     @property
     def arrowed(self) -> bool:
+        return not self.bundled and bool(self.present.sum() <= 2 * FEW)
+
+    @property
+    def bold(self) -> bool:
         return bool((self._numbered or not self.bundled) and self.present.sum() <= FEW)
 
     @property
     def banded(self) -> bool:
         """Whether the area between its wires is its own, with no layer standing in it."""
-        return self.bundled and not (self.arrowed and self.route.controls.shape[1] > 1)
+        return self.bundled and not (self.bold and self.route.controls.shape[1] > 1)
 
     def set_glow(self, glow: float) -> None:
         if glow != self.glow:
@@ -216,15 +224,15 @@ class ConstantItem(WiresItem):
     def source(self) -> QRectF:
         """Where the 1 stands, about the layer's centre."""
         card = self.target.outline.card
-        return QRectF(card.left() - 64, card.top() - 42, 22, 22)
+        return QRectF(card.left() - 68, card.top() - 40, 22, 22)
 
     def reroute(self) -> None:
         shape, start = self.target.outline, as_complex(self.source.center())
         lefts = np.array([shape.frame(row).left() for row in range(len(shape.shown))])
         ends = lefts + 1j * (shape.heights - 10)
-        controls = np.full_like(ends, start), start + 0.6j * (ends - start).imag, ends - 24, ends
+        controls = start + (ends - start)[:, None] * np.linspace(0, 1, 4)
         self.setPos(self.target.pos())
-        self.follow(Route(np.stack(controls, axis=1)[:, None]))
+        self.follow(Route(controls[:, None]))
 
     def _paint_over(self, painter: QPainter) -> None:
         painter.setPen(pen(self._theme.muted, 1.2))
@@ -233,9 +241,9 @@ class ConstantItem(WiresItem):
         write(painter, self.source, "1", font(13, True), self._theme.text)
 
 
-def _widest(wires: int, arrowed: bool) -> float:
+def _widest(wires: int, bold: bool) -> float:
     """A crowd of wires stays legible only if each is thinner."""
-    return 4.5 if arrowed else 6.0 if wires <= FEW else 4.0 if wires <= 64 else 3.0
+    return 4.5 if bold else 6.0 if wires <= FEW else 4.0 if wires <= 64 else 3.0
 
 
 @cache

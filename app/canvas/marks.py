@@ -19,6 +19,7 @@ from .paint import faded, pen
 from .wiring import Wiring
 
 VEIL = 0.68
+UNDER_VEIL = 1.4  # A height in the scene's stack: above the layers, yet dimmed with them.
 
 
 class Mark(QGraphicsPathItem):
@@ -44,7 +45,7 @@ class Beam(QGraphicsRectItem):
 
     def __init__(self, scene: QGraphicsScene) -> None:
         super().__init__(scene.sceneRect())
-        self.setZValue(1.5)
+        self.setZValue(UNDER_VEIL + 0.1)
         self.hide()
         scene.addItem(self)
         self.rings: list[QRectF] = []

@@ -36,8 +36,7 @@ class Room:
         )
         return np.asarray((wide * high) @ np.array(self._costs))
 
-    def crossed(self, centres: Array, size: complex) -> Array:
-        """For each centre, how many wires a label there would lie on; near its middle, doubly."""
-        gaps = centres[:, None, None] - self._wires
-        nearest = np.maximum(abs(gaps.real) / size.real, abs(gaps.imag) / size.imag).min(axis=2)
-        return np.asarray(np.clip(2 - 3.2 * nearest, 0, None).sum(axis=1))
+    def crossed(self, centres: Array) -> Array:
+        """For each centre, how many wires a label there could be taken to belong to."""
+        nearest = abs(centres[:, None, None] - self._wires).min(axis=2)
+        return np.asarray(np.exp(-((np.maximum(nearest - 2, 0) / 8) ** 2)).sum(axis=1))

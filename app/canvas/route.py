@@ -1,7 +1,7 @@
 """The way that wires take between two layers. Points are complex numbers."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import pairwise
 
 import numpy as np
@@ -128,7 +128,7 @@ def route_between(
         mirrored = _across(target.right(), source.left(), ys[:, ::-1], obstacles, lanes, CURVED)
         return Route(mirrored.controls[:, ::-1, ::-1], mirrored.lane)
     # Longer arcs swing wider, so that they pass outside the shorter ones.
-    swing = np.minimum(30 + 0.35 * np.abs(ys[:, :1] - ys[:, 1:]), 110)
+    swing = np.minimum(44 + 0.35 * np.abs(ys[:, :1] - ys[:, 1:]), 110)
     out = max(source.right(), target.right()) + swing
     xs = np.hstack([np.full_like(out, source.right()), out, out, np.full_like(out, target.right())])
     return Route((xs + 1j * ys[:, [0, 0, 1, 1]])[:, None])
@@ -143,15 +143,20 @@ def _across(
     bend: float,
 ) -> Route:
     """From left to right, bundled into a lane around what is in the way."""
-    direct = Route.level((left, right), ys, bend)
+    route, blocked = Route.level((left, right), ys, bend), QRectF()
     between = [area for area in obstacles if left < area.center().x() < right]
-    blocked = QRectF()
-    for area in filter(direct.crosses, between):
-        blocked |= area
-    if blocked.isNull():
-        return direct
+    # The way round one obstacle may lead through another.
+    while met := [area for area in between if not blocked.contains(area) and route.crosses(area)]:
+        blocked = reduce(QRectF.united, met, blocked).adjusted(-0.1, -0.1, 0.1, 0.1)
+        route = _around(left, right, ys, blocked, [*between, *lanes])
+    return route
+
+
+def _around(
+    left: float, right: float, ys: Array, blocked: QRectF, others: Sequence[QRectF]
+) -> Route:
     width = min(max(5.0 * len(ys), 10), 28)
-    lane = _lane(blocked, [*between, *lanes], width, float(ys.mean()))
+    lane = _lane(blocked, others, width, float(ys.mean()))
     across = lane.top() + lane.height() * (np.arange(len(ys)) + 0.5) / len(ys)
     enter = max(lane.left() + SHOULDER, left + LEAST_HANDLE)
     leave = max(min(lane.right() - SHOULDER, right - LEAST_HANDLE), enter)

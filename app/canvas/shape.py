@@ -47,7 +47,7 @@ class Shape:
         self.frames = [card]
         tall = 15 if self.is_lone else 34
         self.header = QRectF(4 - COLUMN_PITCH / 2, card.top() - tall - 4, COLUMN_PITCH - 8, tall)
-        self.port = QPointF(card.right() + 2, 0 if self.is_block else card.top() + 3)
+        self.port = QPointF(card.right() + 2, 0 if self.is_block else card.top() + 7)
         self.minus = QRectF(-25, card.bottom() + 6, 25, 21)
         self.plus = self.minus.translated(12.5 if self.is_lone else 25, 0)
         self.foot = (card if layer.follows_data else self.plus).bottom()

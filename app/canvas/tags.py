@@ -20,6 +20,7 @@ from ..document import Document
 from . import values
 from .layer_item import LayerItem
 from .link_item import ARROW_AT
+from .marks import UNDER_VEIL
 from .paint import as_complex, as_point, draw_lock, font, mixed, pen, text_width, write
 from .placing import FAINT, Room
 from .wiring import Wiring
@@ -27,10 +28,9 @@ from .wiring import Wiring
 HEIGHT, LOCK_WIDTH, WIDEST = 14.0, 9.0, 170.0
 NUMBER_SIZE = 33 + 15j  # Kept free for each, so that training never moves one.
 SHARES = np.linspace(0.12, 0.88, 20)  # Of a wire's length: where its number may stand.
-BEST_SHARE = 0.33
-MOST_IN_A_LINK, MOST_NUMBERS, MOST_NOTES = 48, 160, 80
+BEST_SHARE = 0.3
+MOST_IN_A_LINK, MOST_NUMBERS, MOST_NOTES = 24, 160, 80
 MILLISECONDS = 120  # Between readings during training; no eye follows faster ones.
-DIMMED = 0.4
 
 
 class Look(NamedTuple):
@@ -122,7 +122,7 @@ class Tags(QObject):
                 item, wire = self._wiring.drawn[place]
                 spots = item.along(wire, SHARES)
                 costs = room.covered(spots, NUMBER_SIZE)
-                crossed = room.crossed(spots, NUMBER_SIZE)
+                crossed = 2 * room.crossed(spots)
                 best = (costs + crossed + abs(SHARES - BEST_SHARE)).argmin()
                 if costs[best] < 12:
                     self._spots[place] = complex(spots[best])
@@ -132,8 +132,13 @@ class Tags(QObject):
     def _legible(self) -> list[Place]:
         few = {item for item in self._wiring.items if item.present.sum() <= MOST_IN_A_LINK}
         places = [place for place, (item, _) in self._wiring.drawn.items() if item in few]
-        # A constant's wires are the shortest, and have the least choice.
-        return sorted(places, key=lambda place: place.source is not None)[:MOST_NUMBERS]
+
+        def freedom(place: Place) -> tuple[bool, float]:
+            """A constant's wires and steep ones cross the most, and so choose first."""
+            item, wire = self._wiring.drawn[place]
+            return place.source is not None, -float(np.ptp(item.route.points[wire].imag))
+
+        return sorted(places[:MOST_NUMBERS], key=freedom)
 
     def _room(self) -> Room:
         wires = [self._wiring.drawn[place] for place in self._legible()]
@@ -142,7 +147,8 @@ class Tags(QObject):
         taken += [x.source.translated(x.pos()) for x in self._wiring.constants.values()]
         room = Room(taken, points.reshape(-1, 30))
         for item, wire in wires:
-            room.take(item.along(wire, [ARROW_AT])[0], 9 + 9j, 3 * FAINT)
+            if item.arrowed:
+                room.take(item.along(wire, [ARROW_AT])[0], 9 + 9j, 3 * FAINT)
         return room
 
     def show(self) -> None:
@@ -161,9 +167,8 @@ class Tags(QObject):
                 self._scene.addItem(self.numbers[place])
             tag = self.numbers[place]
             tag.setPos(as_point(spot))
-            tag.setZValue(2.3 if place == chosen else 2.2)
             dimmed = spotlight and dims and place not in spotlight.places and place != chosen
-            tag.setOpacity(DIMMED if dimmed else 1)
+            tag.setZValue(2.3 if place == chosen else UNDER_VEIL if dimmed else 2.2)
         self._read()
         self._show_notes()
         self._show_whole()
@@ -202,7 +207,8 @@ class Tags(QObject):
     def _room_left(self) -> Room:
         room = self._room()
         for tag in (*self.numbers.values(), *self.notes.values()):
-            room.take(as_complex(tag.pos()), tag.look.size, 1 if tag.opacity() == 1 else 3 * FAINT)
+            cost = 3 * FAINT if tag.zValue() == UNDER_VEIL else 1
+            room.take(as_complex(tag.pos()), tag.look.size, cost)
         return room
 
     def _freest(self, room: Room, spots: Array, size: complex) -> complex:
@@ -223,6 +229,9 @@ class Tags(QObject):
             return
         theme, room = self._document.theme, self._room_left()
         lit = spotlight.neurons | spotlight.places
+        for item, wire in (x for place, x in self._wiring.drawn.items() if place in lit):
+            if item.bold:
+                room.take(item.along(wire, [ARROW_AT])[0], 10 + 10j, 10 * FAINT)
         noted = [each for each in self._subjects() if spotlight.notes.get(each)]
         for subject in sorted(noted, key=lambda each: each not in lit)[:MOST_NOTES]:
             ink, ground = (
@@ -248,15 +257,23 @@ class Tags(QObject):
             item, wire = self._wiring.drawn[subject]
             along = item.along(wire, SHARES[np.argsort(abs(SHARES - 0.55))])
             number = self.numbers.get(subject)
-            stacked = as_complex(number.pos()) + np.array([-16j, 16j]) if number else []
-            return np.concatenate([stacked, along, along - 9j, along + 9j])
+            stacked = (
+                as_complex(number.pos()) + np.array([-16j, 16j, -16j - 12, 16j - 12])
+                if number
+                else []
+            )
+            return np.concatenate(
+                [stacked, along, along - 9j, along + 9j, along - 16j, along + 16j]
+            )
         neuron = subject.target if isinstance(subject, Place) else subject
         layer = self._layers[neuron.layer]
         row = layer.neurons.index(neuron)
         frame = layer.outline.frame(row).translated(layer.pos())
         level = layer.y() + layer.outline.heights[row] + 20 * isinstance(subject, Place)
-        sides = frame.right() + 5 + size.real / 2, frame.left() - 5 - size.real / 2
-        spots = [complex(x, level + dy) for x in sides for dy in (-13, 13, -19, 19, 0)]
+        # On the side that its value leaves by, or for an input beside its name.
+        reach = 5 + size.real / 2
+        x = frame.right() + reach if layer.layer.takes_links else frame.left() - reach
+        spots = [complex(x, level + dy) for dy in (-17, 17, -12, 12, 0)]
         if layer.outline.framed.count(layer.outline.framed[row]) == 1:
-            spots += [complex(frame.center().x(), frame.bottom() + dy) for dy in (13, 30)]
+            spots = [complex(frame.center().x(), frame.bottom() + dy) for dy in (12, 29)] + spots
         return np.array(spots)

@@ -154,6 +154,6 @@ def _bundles(item: LinkItem) -> list[list[int]]:
         part
         for wires in bundles.values()
         for part in (
-            [[wire] for wire in wires] if item.arrowed and len(wires) <= MOST_ALONE else [wires]
+            [[wire] for wire in wires] if item.bold and len(wires) <= MOST_ALONE else [wires]
         )
     ]

@@ -2,10 +2,20 @@ import pytest
 from PySide6.QtGui import QGuiApplication
 
 from neuroloom.app.canvas import commands
+from neuroloom.app.canvas.clipboard import MARK
 from neuroloom.app.canvas.palette import PRESETS
 from neuroloom.app.document import Selection
 
 LAYER = '{"kind": "dense", "id": 5, "units": ["1"]}'
+
+
+def special(units):
+    return f'{{"layers": [{LAYER[:-1]}, "special": [{units}]}}]}}'
+
+
+def linked(fields):
+    layers = f"{LAYER}, {LAYER.replace('5', '6')}"
+    return f'{{"layers": [{layers}], "links": [{{"source": 5, "target": 6, {fields}}}]}}'
 
 
 @pytest.fixture(autouse=True)
@@ -75,10 +85,18 @@ def test_a_cut_layer_comes_back(document):
         '{"layers": [{"kind": "input", "units": ["1"]}]}',
         f'{{"layers": [{LAYER}], "links": [{{"source": 5, "target": 6}}]}}',
         f'{{"layers": [{LAYER}], "links": [{{"source": 5, "target": 5}}]}}',
+        special('{"key": "9", "name": "h"}'),
+        special('{"key": "1"}, {"key": "1", "off": true}'),
+        special('{"key": "1", "bias": 1e300}'),
+        special('{"key": "1", "activation": {"kind": "softmax"}}'),
+        linked('"typed": [[["1", "9"], 1]]'),
+        linked('"frozen": {"usual": false, "exceptions": [["9", "1"]]}'),
+        linked('"present": {"usual": false}'),
+        linked('"typed": []}, {"source": 5, "target": 6'),
     ],
 )
 def test_junk_on_the_clipboard_is_refused(document, clipboard, notices, junk):
-    clipboard.setText(commands.CLIPBOARD_MARK + junk)
+    clipboard.setText(MARK + junk)
     commands.paste(document)
     assert len(notices) == 1
     assert not document.undo_stack.count()

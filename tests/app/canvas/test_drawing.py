@@ -5,11 +5,12 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 
-from neuroloom.app.canvas import commands
+from neuroloom.app.canvas import by_hand, commands
 from neuroloom.app.theme import DARK, LIGHT, rgb
 from neuroloom.engine import load
 from neuroloom.engine.analysis.maps import Mapper
 from neuroloom.engine.network import edits
+from neuroloom.engine.network.graph import Neuron, Place
 from neuroloom.engine.project.examples import EXAMPLES
 
 
@@ -57,7 +58,8 @@ def test_wires_catch_up_with_the_last_weights_and_cut_ones_vanish(document, canv
     for weight, colour in ((9, LIGHT.positive), (-9, LIGHT.negative)):
         show(document, **{"link-3-1": np.full((3, 1), weight)})
         qtbot.waitUntil(lambda colour=colour: bool(looks(canvas, at, colour)))
-    commands.cut_wire(document, (3, 1), ("2", document.project.network.output.units[0]))
+    output = Neuron(1, document.project.network.output.units[0])
+    by_hand.cut_wire(document, Place(output, Neuron(3, "2")))
     assert looks(canvas, at, LIGHT.surface)
 
 

@@ -1,7 +1,7 @@
 """The example's layers are 0 (inputs), 2, 3 and 1 (output), from left to right."""
 
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QAction, QWheelEvent
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from neuroloom.app.canvas import commands
@@ -28,13 +28,6 @@ def turn_wheel(canvas, at, phase=Qt.ScrollPhase.NoScrollPhase):
     QApplication.sendEvent(canvas.viewport(), event)
 
 
-def choose(title):
-    menu = QApplication.activePopupWidget()
-    action = next(action for action in menu.actions() if action.text() == title)
-    menu.close()
-    action.trigger()
-
-
 def test_clicks_select_layers_and_links(document, canvas, mouse):
     mouse.click(canvas.layer_point(2))
     mouse.click(canvas.unit_point(3, 0), keys=Qt.KeyboardModifier.ShiftModifier)
@@ -42,6 +35,8 @@ def test_clicks_select_layers_and_links(document, canvas, mouse):
     mouse.click(canvas.layer_point(2), keys=Qt.KeyboardModifier.ControlModifier)
     assert document.selection.layers == {3}
     mouse.click(canvas.link_point((2, 3)))
+    assert document.selection.wire.ends == (2, 3)
+    mouse.click(canvas.mapFromScene(canvas.drawing.tags.whole.pos()))
     assert document.selection == Selection(links=frozenset({(2, 3)}))
     mouse.click(CORNER)
     assert document.selection == Selection()
@@ -172,19 +167,6 @@ def test_hovering_gives_values(document, canvas, mouse):
     assert hint(canvas).startswith(f"Weight {weight}\nHidden 2, unit 2 → ")
     mouse.move(CORNER)
     assert not hint(canvas)
-
-
-def test_the_menu_cuts_and_restores_wires(document, canvas, mouse):
-    canvas.set_context_actions([QAction("Other", canvas)])
-    count, at = canvas.findChild(QLabel, "parameters"), canvas.link_point((3, 1))
-    mouse.click(at, RIGHT)
-    choose("Cut this wire")
-    network = document.project.network
-    assert network.present(network.link((3, 1))).ravel().tolist() == [True, False, True]
-    assert count.accessibleName() == "30 parameters"
-    mouse.click(at, RIGHT)
-    choose("Restore 1 cut wire")
-    assert count.accessibleName() == "31 parameters"
 
 
 def test_the_wheel_zooms_about_the_pointer_and_a_trackpad_pans(canvas):

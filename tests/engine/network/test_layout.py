@@ -2,6 +2,7 @@ from itertools import pairwise
 
 from neuroloom.engine.layers.dense import Dense
 from neuroloom.engine.network import edits, layout
+from neuroloom.engine.network.graph import Neuron
 from neuroloom.engine.ops.activations import Sigmoid
 
 
@@ -45,3 +46,17 @@ def test_a_layer_steps_aside_by_the_least_that_frees_it():
     assert moved.layer(3).position[1] < 0
     assert overlap(moved.layer(2), moved.layer(3)) == 0
     assert layout.step_aside(moved, [3]) == moved
+
+
+def test_an_input_stands_apart_follows_its_layer_and_is_gathered_by_tidy():
+    network = layout.place_unit(chain(4), Neuron(0, "a"), (5, 90))
+    assert layout.apart(network.input) == {"a": (5, 90)}
+    moved = layout.units_following(network, edits.move(network, {0: (10, 10)}))
+    assert layout.apart(moved.input) == {"a": (15, 100)}
+    assert layout.tidy(moved) == layout.place_unit(network, Neuron(0, "a"), None) == chain(4)
+
+
+def test_the_last_input_in_the_card_takes_the_card_along():
+    network = layout.place_unit(chain(4), Neuron(0, "a"), (5, 90))
+    inputs = layout.place_unit(network, Neuron(0, "b"), (7, -90)).input
+    assert (inputs.position, layout.apart(inputs)) == ((7, -90), {"a": (5, 90)})
