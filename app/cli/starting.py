@@ -27,6 +27,7 @@ from ...engine.project.proposal import (
     proposed_layers,
     with_usable_order,
 )
+from ...engine.search.choices import is_chain
 from ...engine.training.rules import Hebb, Rule
 from .describe import remarks
 from .options import columns_named, reading_options
@@ -155,7 +156,7 @@ def _with_output(project: Project, arguments: Namespace) -> Project:
 
 def _with_hidden_layers(project: Project, arguments: Namespace) -> Network:
     network = project.network
-    if arguments.hidden is not None and not _is_chain(network, arguments.hidden):
+    if arguments.hidden is not None and not is_chain(network, arguments.hidden):
         layers = hidden_layers(arguments.hidden, _usual_activation(project))
         network = assemble(project.data, layers, project.settings).network
         activation = project.network.output.activation
@@ -164,11 +165,6 @@ def _with_hidden_layers(project: Project, arguments: Namespace) -> Network:
         if isinstance(layer, Dense) and type(layer.activation) is not type(arguments.activation):
             network = configure(network, layer.id, activation=arguments.activation)
     return network
-
-
-def _is_chain(network: Network, sizes: list[int]) -> bool:
-    in_a_row = len(network.working()) == len(network.layers) == len(network.links) + 1
-    return in_a_row and [layer.size for layer in network.hidden] == sizes
 
 
 def _usual_activation(project: Project) -> Activation:

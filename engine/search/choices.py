@@ -1,6 +1,6 @@
 """A choice is one value for each of some variables. Here it meets a project."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
 from ..kinds import Kind, changed, settings_of
@@ -10,7 +10,9 @@ from ..network.graph import Network
 from ..project.learning import with_choices
 from ..project.project import Project
 from ..project.proposal import proposed_layers
+from ..training.learner import has_steps
 from ..training.penalties import L1, L2, ElasticNet, NoPenalty, Penalty
+from ..training.rules import Rule
 from .variables import VARIABLES, Plain, Variable
 
 Choice: TypeAlias = Mapping[str, Plain]  # By the variable's name.
@@ -40,7 +42,13 @@ def applied(project: Project, choice: Choice) -> Project:
     if "l1" in choice or "l2" in choice:
         l1, l2 = changes.get("penalty", project.settings.penalty).strengths
         changes["penalty"] = penalty_of(choice.get("l1", l1), choice.get("l2", l2))
-    return with_choices(Project(network, project.settings, project.data), **changes)
+    chosen = with_choices(Project(network, project.settings, project.data), **changes)
+    was_rule, is_rule = (isinstance(x.settings.optimiser, Rule) for x in (project, chosen))
+    # The threshold unit that a rule taught has no slope for an optimiser to follow.
+    blocker = chosen.blocker if was_rule and not is_rule else None
+    if blocker and blocker.remedy and has_steps(network.layer(blocker.layer)):
+        return Project(blocker.remedy[1], chosen.settings, chosen.data)
+    return chosen
 
 
 def present(project: Project, name: str) -> Plain | None:
@@ -66,6 +74,12 @@ def penalty_of(l1: Any, l2: Any) -> Penalty:
     if l1 or l2:
         return changed(L1(), strength=l1) if l1 else changed(L2(), strength=l2)
     return NoPenalty()
+
+
+def is_chain(network: Network, sizes: Sequence[int]) -> bool:
+    """Whether its hidden layers stand in a row, and have these sizes."""
+    in_a_row = len(network.working()) == len(network.layers) == len(network.links) + 1
+    return in_a_row and [layer.size for layer in network.hidden] == list(sizes)
 
 
 def _changes(owner: Any, choice: Choice) -> dict[str, Any]:
@@ -109,8 +123,7 @@ def _reshaped(project: Project, choice: Mapping[str, Any]) -> Network:
     if sizes is None:
         widths = [choice.get("width", layer.size) for layer in models]
         sizes = [widths[min(i, len(widths) - 1)] for i in range(choice.get("depth", 1))]
-    in_a_row = len(network.working()) == len(network.layers) == len(network.links) + 1
-    if in_a_row and list(sizes) == [layer.size for layer in old]:
+    if is_chain(network, sizes):
         return network
     like, output = models[0], network.output
     usual = {name: getattr(like, name) for name in ("activation", "dropout", "normalised")}

@@ -40,6 +40,8 @@ def perform(job: Job, folds: Folds) -> Iterator[Report]:
         yield Ended("There is not enough memory for it.")
     except Refusal as refusal:
         yield Ended(str(refusal))
+    except Exception as error:  # Nobody sees a worker's traceback.
+        yield Ended(f"Training failed ({type(error).__name__}: {error}).")
     else:
         yield Ended()
 
