@@ -13,12 +13,13 @@ from ..data.playground import generate
 from ..data.readers import read_table
 from ..kinds import changed
 from ..network.edits import connect
-from ..ops.activations import Activation, Relu, Tanh
+from ..ops.activations import Activation, LeakyRelu, Relu, Tanh
 from ..training.optimisers import Adam, Sgd
 from ..training.settings import Settings
 from . import by_hand
 from .by_hand import gate
 from .edits import usual_output, with_data, with_settings
+from .pitfalls import PITFALLS
 from .project import Project
 from .proposal import assemble, hidden_layers, propose, propose_recipe
 
@@ -132,7 +133,7 @@ GROUPS: dict[str, Group] = {
         ),
         "three-rings": (
             "Three classes with softmax",
-            lambda: _generated("three-rings", [8, 6], Relu(), ADAM),
+            lambda: _generated("three-rings", [8, 6], LeakyRelu(0.1), ADAM),
         ),
         "wave": ("Fitting a curve", lambda: _generated("wave", [6], Tanh(), ADAM)),
         "hills": ("Fitting a surface", lambda: _generated("hills", [8, 4], Tanh(), ADAM)),
@@ -145,6 +146,7 @@ GROUPS: dict[str, Group] = {
             lambda: _classroom(made_up.cloud("Ball", curved=True), [10], Tanh(), ADAM),
         ),
     },
+    "Making training work": PITFALLS,
     "Tables": {
         "iris": ("Three kinds of iris", lambda: _bundled("iris", [8])),
         "breast-cancer": ("Diagnosing breast cancer", lambda: _bundled("breast-cancer", [8])),

@@ -7,6 +7,7 @@ from neuroloom.engine.data.readers import Reading
 from neuroloom.engine.data.table import Column, Table
 from neuroloom.engine.project.draft import Draft
 from neuroloom.engine.project.examples import BUNDLED, EXAMPLES
+from neuroloom.engine.project.pitfalls import PITFALLS
 from neuroloom.engine.project.proposal import propose, propose_recipe, spss_layers
 
 
@@ -53,8 +54,8 @@ def test_the_spss_rule(name, units):
     assert [layer.size for layer in spss_layers(BUNDLED[name].dataset())] == [units]
 
 
-# The raw columns of "credit" are meant to fall short.
-@pytest.mark.parametrize("name", [name for name in EXAMPLES if name != "credit"])
+# The raw columns of "credit" are meant to fall short, and the pitfalls have their own tests.
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if name not in {"credit", *PITFALLS}])
 def test_every_example_learns(name):
     model = load(f"example:{name}")
     trainer = model.project.trainer(model.run)
