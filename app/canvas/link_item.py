@@ -28,7 +28,7 @@ OFF_OPACITY = 0.2
 
 
 class WiresItem(QGraphicsRectItem):
-    """`places`, `present`, `frozen` and `idle` have an entry for each wire of the route."""
+    """`places`, `present`, `frozen`, `idle` and `doomed` have an entry for each routed wire."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -38,7 +38,9 @@ class WiresItem(QGraphicsRectItem):
         self.seconds = 0.0  # That the last painting took.
         self.places: list[Place] = []
         self.array = ""  # The name of its weights.
-        self.present = self.frozen = self.idle = self._grades = np.zeros(0)
+        self.present: Array = np.zeros(0, bool)
+        self.frozen = self.idle = self.doomed = self.present
+        self._grades: Array = np.zeros(0, int)
         self._sample: tuple[Array, ...] = ()
         self._zero, self._gain = ZERO_WEIGHT, 0.5
         self.glow, self._draft = 0.0, False
@@ -79,6 +81,11 @@ class WiresItem(QGraphicsRectItem):
         self.update()
         return True
 
+    def show_cuts(self, going: Array | None) -> None:
+        """Marks the wires that pruning would take."""
+        self.doomed = np.zeros_like(self.present) if going is None else going[self._sample].ravel()
+        self.update()
+
     def set_draft(self, draft: bool) -> None:
         """A draft has only hairlines, which Qt paints ten times as fast."""
         if draft != self._draft:
@@ -107,7 +114,7 @@ class WiresItem(QGraphicsRectItem):
         widest = 0.0 if self._draft else _widest(int(self.present.sum()), self.bold)
         pixel = 1 / painter.device().devicePixelRatioF()
         pens = _pens(self._theme, widest, self._zero, pixel, self.bold and not self._draft)
-        unusual = (self.frozen | self.idle | arrowed).tolist()
+        unusual = (self.frozen | self.idle | self.doomed | arrowed).tolist()
         order = np.argsort(np.abs(self._grades))
         for wire in order[self.present[order]].tolist():
             if unusual[wire]:
@@ -120,7 +127,9 @@ class WiresItem(QGraphicsRectItem):
 
     def _paint_wire(self, painter: QPainter, wire: int, stroke: QPen, arrowed: bool) -> None:
         painter.setOpacity(OFF_OPACITY if self.idle[wire] else 1)
-        if self.frozen[wire]:
+        if self.doomed[wire]:
+            stroke = pen(self._theme.warning, 1.4, Qt.PenStyle.DotLine)
+        elif self.frozen[wire]:
             width = max(stroke.widthF(), 1)
             stroke.setDashPattern([6 / width, 3 / width])
         painter.strokePath(self.route.paths[wire], stroke)
@@ -154,10 +163,10 @@ class LinkItem(WiresItem):
         self.present = np.array([place.wire in link.present for place in self.places])
         self.frozen = np.array([all_frozen or place.wire in link.frozen for place in self.places])
         self.idle = np.logical_or.outer(source.off, target.off).ravel()
+        self.show_cuts(None)
         # Weights are smaller where more of them meet, and would all look like nothing.
         crowd = max(source.layer.size, target.layer.size, MOST_UNITS_DRAWN)
         self._gain = math.sqrt(crowd / MOST_UNITS_DRAWN) / 2
-        self.update()
 
     @property
     def bundled(self) -> bool:
@@ -218,7 +227,7 @@ class ConstantItem(WiresItem):
         self.places = [Place(neuron) for neuron in target.neurons]
         self.present = np.array([row in shape.biases for row in range(len(shape.shown))])
         self.frozen, self.idle = np.array(target.frozen), np.array(target.off)
-        self.update()
+        self.show_cuts(None)
 
     @property
     def source(self) -> QRectF:

@@ -70,7 +70,8 @@ class Palette(QWidget):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.setAccessibleName("Layer palette")
-        self._tiles = [Tile(document, load) for load in (*PRESETS, NEURON, INPUT)]
+        loads: list[Preset | Single] = [*PRESETS, NEURON, INPUT]
+        self._tiles = [Tile(document, load) for load in loads]
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(5)

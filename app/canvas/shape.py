@@ -56,8 +56,8 @@ class Shape:
         else:
             self._lay_out_faces(layer)
         self.heights = np.array([unit.center().y() for unit in self.units])
-        has_bias = layer.has_bias()[self.shown] if isinstance(layer, Dense) else []
-        self.biases = {int(row): self._track(row) for row in np.flatnonzero(has_bias)}
+        biased = layer.has_bias()[self.shown].tolist() if isinstance(layer, Dense) else []
+        self.biases = {row: self._track(row) for row, has in enumerate(biased) if has}
 
     def frame(self, row: int) -> QRectF:
         return self.frames[self.framed[row]]
@@ -106,4 +106,4 @@ class Shape:
 
 def _caption(layer: Layer, key: str) -> str:
     unit = layer.unit(key)
-    return " · ".join(filter(None, (unit.name, unit.activation and unit.activation.title)))
+    return " · ".join(filter(None, (unit.name, unit.activation.title if unit.activation else "")))

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 
 from ...engine.basics import Array
 from ...engine.network.graph import Neuron, Place
-from ..document import Document
+from ..document import Document, Spotlight
 from . import values
 from .layer_item import LayerItem
 from .link_item import ARROW_AT
@@ -159,15 +159,15 @@ class Tags(QObject):
             spots[chosen] = spot
         for place in self.numbers.keys() - spots.keys():
             self._scene.removeItem(self.numbers.pop(place))
-        spotlight = self._document.spotlight
-        dims = spotlight and (spotlight.places or spotlight.neurons)
+        spotlight = self._document.spotlight or Spotlight()
+        lit = {*spotlight.places, *map(Place, spotlight.neurons)}
         for place, spot in spots.items():
             if place not in self.numbers:
                 self.numbers[place] = Tag()
                 self._scene.addItem(self.numbers[place])
             tag = self.numbers[place]
             tag.setPos(as_point(spot))
-            dimmed = spotlight and dims and place not in spotlight.places and place != chosen
+            dimmed = lit and place not in lit
             tag.setZValue(2.3 if place == chosen else UNDER_VEIL if dimmed else 2.2)
         self._read()
         self._show_notes()

@@ -13,6 +13,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QMenu
 
 from ...engine.network.graph import Ends, Neuron, Place
+from ...engine.network.pruning import Cuts
 from ..document import Change, Document, Selection
 from ..text import tip
 from . import by_hand, commands, hints
@@ -79,6 +80,11 @@ class Canvas(Camera):
     def type_selected(self) -> None:
         if place := by_hand.selected_number(self.document):
             self._editor.type_number(place)
+
+    def show_cuts(self, cuts: Cuts) -> None:
+        """A preview of pruning, which lasts until the next or until an edit."""
+        for item in self.drawing.wiring.links.values():
+            item.show_cuts(cuts.get(item.array))
 
     def unit_port_point(self, neuron: Neuron) -> QPoint:
         return self.mapFromScene(self.drawing.unit_port(neuron))

@@ -80,3 +80,13 @@ def test_skip_links_pass_around_the_layers_between(document, canvas):
         band = link.mapToScene(link.route.band)
         others = (item for id, item in canvas.drawing.layers.items() if id not in ends)
         assert not any(band.intersects(x.mapRectToScene(x.outline.card)) for x in others)
+
+
+def test_a_preview_of_pruning_marks_the_wires_that_would_go(document, canvas):
+    link = canvas.drawing.wiring.links[3, 1]
+    before = canvas.viewport().grab().toImage()
+    canvas.show_cuts({"link-3-1": np.array([[False], [True], [False]])})
+    assert link.doomed.tolist() == [False, True, False]
+    assert canvas.viewport().grab().toImage() != before
+    canvas.show_cuts({})
+    assert canvas.viewport().grab().toImage() == before
