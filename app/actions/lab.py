@@ -1,8 +1,29 @@
 """The Improve menu's entries for many runs at once."""
 
+from functools import cache
+
+from ..lab.window import Lab
 from ..parts import Parts
 from .action import Action, Menu
 
 
 def entries(parts: Parts) -> list[Action | Menu | None]:
-    return []
+    @cache
+    def lab() -> Lab:
+        return Lab(parts.window, parts.document, parts.runner, parts.views.chosen)
+
+    def has_rows() -> bool:
+        return parts.document.project.data.table.rows > 0
+
+    def find() -> None:
+        parts.runner.pause()  # The trials need the cores.
+        lab().turn_to(lab().search)
+        lab().search.find_a_good_network()
+
+    parts.views.find_wanted.connect(find)
+    return [
+        Action("find-good", "&Find me a good network", find, enabled=has_rows),
+        Action("wall", "&Wall of variants…", lambda: lab().turn_to(lab().wall), enabled=has_rows),
+        Action("search", "&Search…", lambda: lab().turn_to(lab().search), enabled=has_rows),
+        Action("folds", "&Cross-validation…", lambda: lab().turn_to(lab().folds), enabled=has_rows),
+    ]

@@ -2,16 +2,22 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget
 
 from ...engine.analysis.evaluation import Assessment
 from ...engine.analysis.explanations import importance
-from ..controls.widgets import button, card
+from ...engine.basics import Progress
+from ...engine.data.splits import FEWEST_ROWS_TO_SPLIT
+from ...engine.project.model import Model
+from ...engine.search.validation import Choosers
+from ..controls.widgets import button, card, column, holding
 from ..document import Change, Document, Notice
+from ..lab.search import FIND, FIND_HELP
 from ..plots.boundary import BoundaryView
 from ..plots.loss import LossView
 from ..plots.weights import WeightsView
+from ..results.chosen import Chosen, owned_up
 from ..results.explain import Explanation
 from ..results.inquiry import Inquiry
 from ..results.scores import Scores, best_assessment
@@ -24,6 +30,8 @@ TABS = ("Training", "Results", "Explain", "What if")
 
 
 class Views(QTabWidget):
+    find_wanted = Signal()  # "Find me a good network" was pressed.
+
     def __init__(self, document: Document, runner: Runner, predict: Callable[[], object]) -> None:
         super().__init__()
         self._document = document
@@ -37,9 +45,17 @@ class Views(QTabWidget):
         live.setSizes([2900, 3500])
 
         self.scores, self.explanation = Scores(), Explanation(document, runner)
+        self.chosen = Chosen(document, self)
         self.results = Inquiry(
-            document, runner, "Scoring…", best_assessment, self.scores, self._show_scores
+            document,
+            runner,
+            "Scoring…",
+            _assessment,
+            self.scores,
+            self._show_scores,
+            lambda: (self.chosen.choosers,),
         )
+        self.chosen.changed.connect(self.results.refresh)
         self.results.answered.connect(self._announce)
         self.explain = Inquiry(
             document,
@@ -50,7 +66,11 @@ class Views(QTabWidget):
             self.explanation.present,
         )
         self.what_if = WhatIf(document, runner)
-        for title, page in zip(TABS, (live, self.results, self.explain, self.what_if), strict=True):
+        self.find_good = button(FIND, FIND_HELP, self.find_wanted.emit)
+        self.find_good.setObjectName("link")
+        training = holding(column(live, self.find_good, spacing=2))
+        pages = training, self.results, self.explain, self.what_if
+        for title, page in zip(TABS, pages, strict=True):
             self.addTab(page, title)
         self.predict = button(
             "Predict…", "Predicts the rows of another file, and saves the result.", predict
@@ -77,6 +97,9 @@ class Views(QTabWidget):
         if Change.PROJECT in change:
             self.tabBar().setVisible(self.judges)
             self.predict.setVisible(self.judges)
+            data = self._document.project.data
+            own = self.judges and not data.origin.handmade
+            self.find_good.setVisible(own and data.table.rows >= FEWEST_ROWS_TO_SPLIT)
             if not self.judges or Change.OPENED in change:
                 self.setCurrentIndex(0)
 
@@ -92,5 +115,10 @@ class Views(QTabWidget):
         if assessment.method != "table" and not self.results.isVisible():
             rows = "On the test rows" if assessment.method == "test" else "By cross-validation"
             text = f"{rows}: {headline(assessment)}. {self._document.run.outcome()}"
+            text += f" {assessment.notes[0]}" if assessment.flatters else ""
             remedy = "See the results", lambda: self.setCurrentWidget(self.results)
             self._document.noticed.emit(Notice(text, remedy=remedy))
+
+
+def _assessment(model: Model, choosers: Choosers | None, progress: Progress) -> Assessment:
+    return owned_up(best_assessment(model, progress), model.project.data, choosers)

@@ -48,7 +48,7 @@ class Scores(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.headline, self._source = label(look="large"), label(look="quiet", wrap=True)
-        self.spread = label(look="quiet")
+        self.spread, self.caveat = label(look="quiet"), label(look="warning", wrap=True)
         self.target = chooser("Target", TARGET_HELP, lambda position: self._draw())
         self.figures = QGridLayout()
         self.figures.setVerticalSpacing(1)
@@ -59,6 +59,7 @@ class Scores(QWidget):
         self._positives: dict[str, str] = {}
         top = column(
             row(self.headline, self.spread, None, self.target),
+            self.caveat,
             self._source,
             self.figures,
             self._meaning,
@@ -81,7 +82,11 @@ class Scores(QWidget):
         self.headline.setText(_headline(assessment))
         self.spread.setText(f"folds: {spread(assessment)}" if assessment.folds else "")
         self.spread.setToolTip(tip(_each_fold(assessment)) if assessment.folds else "")
-        self._source.setText(" ".join([assessment.source, *assessment.notes]))
+        self._source.setText(
+            " ".join([assessment.source, *assessment.notes[assessment.flatters :]])
+        )
+        self.caveat.setText(assessment.notes[0] if assessment.flatters else "")
+        self.caveat.setVisible(assessment.flatters)
         names = [each.column for each in targets]
         self.target.offer(names, names.index(chosen) if chosen in names else 0)
         self.target.setVisible(len(targets) > 1)

@@ -44,7 +44,8 @@ class Assessment:
     notes: tuple[str, ...] = ()
     periods: Array | None = None  # Each row's fold, if the folds follow one another in time.
     chosen: Mapping[int, int] = field(default_factory=dict)  # By target, the positive class.
-    folds: tuple["Assessment", ...] = ()  # Each one's `source` says how its training ended.
+    folds: tuple["Assessment", ...] = ()  # Each one's `source` says how long it trained.
+    flatters: bool = False  # Whether some of its rows chose the design. The first note says how.
 
     def positive(self, target: int = 0) -> int:
         """The class that the ROC curve and, among two, precision, recall and F1 are about."""
@@ -225,7 +226,10 @@ def assess_folds(model: Model, count: int, progress: Progress = unwatched) -> It
         twin = untrained_twin(model, known).trained(part_of(step, 0, 0.9))
         table = data.table.take(rows)
         contenders = contenders_of(twin, table, part_of(step, 0.9, 1))
-        source, notes = twin.run.outcome(), (DIVERGED,) * (twin.run.ending == "diverged")
+        run, diverged = twin.run, twin.run.ending == "diverged"
+        source = "diverged" if diverged else counted(run.epoch, "epoch")
+        source += f", best at {run.best.epoch:,}" if run.best else ""
+        notes = (DIVERGED,) * diverged
         truth = readout.truth(table)
         yield Assessment(readout, rows, truth, contenders, "cross-validation", source, notes)
 

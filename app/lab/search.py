@@ -1,0 +1,219 @@
+"""The page for grid, random and automatic search."""
+
+import time
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QProgressBar
+
+from ...engine.basics import Progress, Refusal, counted
+from ...engine.data.splits import Part
+from ...engine.project.edits import trains_alike
+from ...engine.project.model import Model
+from ...engine.search.search import Plan, Search, Trial, Verdict, good_plan
+from ...engine.search.space import Space
+from ...engine.search.validation import Choosers
+from ..controls.widgets import STRETCH, button, column, holding, label, row
+from ..document import Document
+from ..results.cards import titled
+from ..results.work import Work
+from ..runner import Runner
+from ..text import metric, metric_title
+from .leaderboard import Leaderboard
+from .page import Page, main_button
+from .plan_form import PlanForm
+from .scatter import Scatter
+
+FIND = "Find me a good network"
+FIND_HELP = "Tries layers and settings for a minute, and loads the best. That can be undone."
+INVITATION = f"Tick what to vary and press Search, or leave it all to “{FIND}”."
+# The plots may take at most this share of the time.
+PLOTS_SHARE = 0.1
+
+
+@dataclass(eq=False)
+class _Outcome:
+    """Filled by the workers as they go."""
+
+    search: Search
+    loads: bool  # Whether the winner is loaded without being asked for.
+    trials: list[Trial] = field(default_factory=list)  # As they came in.
+    winner: tuple[Trial, Model, Verdict] | None = None
+    ended: bool = False
+
+    def work(self, progress: Progress) -> None:
+        self.search.run(progress, self.trials.append)
+        self.ended = True
+        if best := self.search.best:
+            self.trained(best, lambda _: progress(1))
+
+    def trained(self, trial: Trial, progress: Progress) -> tuple[Trial, Model]:
+        if self.winner and self.winner[0] is trial:
+            return self.winner[:2]
+        model = self.search.model(trial, progress)
+        if trial is self.search.best:
+            self.winner = trial, model, self.search.verdict(trial, model)
+        return trial, model
+
+
+class SearchPage(Page):
+    def __init__(self, document: Document, runner: Runner) -> None:
+        super().__init__(document, runner, 100)
+        self.outcome: _Outcome | None = None
+        self._plotted: tuple[object, ...] = ()
+        self._plots_due, self._loading = 0.0, 0
+        self.work.finished.connect(self._finish)
+        self.loader = Work(self, runner, 20)
+        self.loader.ticked.connect(self._show_state)
+        self.loader.finished.connect(lambda found: self._hand_over(*found))
+        self.loader.refused.connect(self.said)
+
+        self.form = PlanForm(self)
+        self.start = main_button("Search", "Starts the search, or cancels it.", self.toggle)
+        self.find_good = button(FIND, FIND_HELP, self.find_a_good_network)
+        self.headline, self.source = label(look="large"), label(look="quiet", wrap=True)
+        self.design, self.count = label(look="strong", wrap=True), label(look="quiet")
+        self.bar = QProgressBar()
+        self.load_best = button("Load the best", "Loads it into the main window.", self._load_best)
+        self.board, self.scatter = Leaderboard(), Scatter()
+        self.board.picked.connect(self.load)
+        self.scatter.picked.connect(self.load)
+
+        buttons = row(self.start, self.find_good)
+        buttons.setStretch(0, 1)
+        side = titled("Settings to vary", self.form, buttons)
+        side.setFixedWidth(350)
+        first = row(self.headline, STRETCH, self.count, self.load_best)
+        top = holding(
+            column(first, self.design, self.source, self.bar, spacing=3, margin=9), "card"
+        )
+        plots = holding(column(self.scatter, margin=5), "card")
+        results = column(top, holding(column(self.board, margin=5), "card"), plots, spacing=6)
+        results.setStretch(1, 1)
+        results.setStretch(2, 1)
+        self.setLayout(row(side, results, spacing=6))
+        self.clear()
+
+    def toggle(self) -> None:
+        if self.work.running or self.loader.running:
+            self.stop()
+            return
+        try:
+            self._begin(self.form.plan(), loads=False)
+        except Refusal as refusal:
+            self.said.emit(str(refusal))
+
+    def find_a_good_network(self) -> None:
+        """On this machine, as nobody who presses it expects the rows to go anywhere."""
+        if self.work.running:
+            return
+        try:
+            self.form.fill(plan := good_plan(self.document.project))
+            self.form.scheduler.clear()
+            self._begin(plan, loads=True)
+        except Refusal as refusal:
+            self.said.emit(str(refusal))
+
+    def _begin(self, plan: Plan, loads: bool) -> None:
+        self.outcome = _Outcome(Search(self.document.project, plan), loads)
+        self.said.emit("")
+        self.loader.stop()
+        self.board.begin(self.outcome.search)
+        self.scatter.begin(plan.space)
+        self.work.start(self.outcome.work)
+        self.present()
+
+    def stop(self) -> None:
+        self.loader.stop()
+        super().stop()
+
+    def clear(self) -> None:
+        self.outcome = None
+        self.loader.stop()
+        self.board.begin(None)
+        self.scatter.begin(Space(()))
+
+    def load(self, trial: Trial) -> None:
+        if trial.failure:
+            self.said.emit(f"Trial {trial.number:,} cannot be loaded. {trial.failure}")
+        elif self.outcome and not (self.loader.running and self._loading == trial.number):
+            self._loading, self.outcome.loads = trial.number, False
+            self.loader.start(partial(self.outcome.trained, trial))
+
+    def _load_best(self) -> None:
+        if self.outcome and (best := self.outcome.search.best):
+            self.load(best)
+
+    def _finish(self) -> None:
+        outcome = self.outcome
+        # What the user has edited meanwhile is not replaced unasked.
+        untouched = outcome and trains_alike(outcome.search.project, self.document.project)
+        if outcome and outcome.loads and outcome.winner and untouched:
+            self._hand_over(*outcome.winner[:2])
+
+    def _hand_over(self, trial: Trial, model: Model) -> None:
+        assert self.outcome
+        search, data = self.outcome.search, model.project.data
+        rows = data.rows(Part.VALIDATION if search.folds else Part.TRAIN)
+        rows = np.flatnonzero(data.parts <= Part.VALIDATION) if search.folds > 1 else rows
+        name = f"trial {trial.number:,} ({trial.label})"
+        self.picked.emit(model, name, Choosers(data, rows, len(self.outcome.trials)))
+
+    def present(self) -> None:
+        self._show_state()
+        if not (outcome := self.outcome):
+            return
+        trials, theme = outcome.trials[:], self.document.theme
+        state = outcome, len(trials), theme
+        if state != self._plotted and (
+            time.monotonic() >= self._plots_due or not self.work.running
+        ):
+            self._plotted, began = state, time.thread_time()
+            self.board.catch_up()
+            name = outcome.search.project.readout.score_name
+            self.scatter.present(trials, outcome.search.best, name, theme)
+            self.scatter.repaint()
+            self._plots_due = time.monotonic() + (time.thread_time() - began) / PLOTS_SHARE
+
+    def _show_state(self) -> None:
+        outcome, running = self.outcome, self.work.running
+        busy, best = running or self.loader.running, outcome and outcome.search.best
+        self.start.setText("Cancel" if busy else "Search")
+        self.find_good.setEnabled(not running)
+        self.bar.setVisible(busy)
+        self.bar.setValue((self.loader if self.loader.running else self.work).percent)
+        self.load_best.setVisible(bool(best))
+        self.design.setVisible(bool(best))
+        self.design.setText(f"★ Trial {best.number:,}: {best.label}" if best else "")
+        self.count.setText(self._count(outcome) if outcome else "")
+        headline, source = (
+            _verdict(outcome, running) if outcome else ("Which settings do best?", INVITATION)
+        )
+        self.headline.setText(headline)
+        self.source.setText(source)
+
+    def _count(self, outcome: _Outcome) -> str:
+        done = f"{counted(len(outcome.trials), 'trial')} in {outcome.search.seconds:,.0f} s"
+        done += ", ranked by error" * (outcome.search.plan.ranking == "error")
+        if self.loader.running:
+            return f"{done}; getting trial {self._loading:,} ready…"
+        if self.work.running:
+            return f"{done}; training the winner…" if outcome.ended else done
+        return done if outcome.ended else f"Stopped after {done}"
+
+
+def _verdict(outcome: _Outcome, running: bool) -> tuple[str, str]:
+    """A headline, and the rows that it comes from."""
+    search, name = outcome.search, outcome.search.project.readout.score_name
+    notes = [] if running else search.notes()
+    if not (best := search.best):
+        waiting = f"The trials are judged on {search.judged_on}."
+        return ("Searching…", waiting) if running else ("No winner", " ".join(notes))
+    if outcome.winner and outcome.winner[0] is best:
+        verdict = outcome.winner[2]
+        return f"{metric_title(name)} {metric(name, verdict.score)}", " ".join(
+            [verdict.source, *notes]
+        )
+    source = f"On the {search.judged_on} that also choose the winner, so it flatters."
+    return f"Best so far: {metric(name, best.score or 0)}", " ".join([source, *notes])
