@@ -211,7 +211,7 @@ class Move(Gesture):
     def clear(self) -> None:
         super().clear()
         if self.dragging:
-            self.scene.place(self._homes)
+            self.scene.end_preview()
 
 
 class Connect(Gesture):

@@ -78,7 +78,7 @@ class MoveApart(Gesture):
     def __init__(self, view: Camera, hint: Hint, start: QPoint, neuron: Neuron) -> None:
         super().__init__(view, hint, start)
         item, row = self.scene.row_of(neuron)
-        self._neuron, self._layer = neuron, item.layer
+        self._neuron = neuron
         self._grip = self.scene.neuron_area(neuron).center() - self.origin
         self._card = item.outline.card.translated(item.pos())
         self._last_in_card = item.outline.framed.count(0) == 1 and not item.outline.framed[row]
@@ -91,7 +91,7 @@ class MoveApart(Gesture):
         return layout.place_unit(self.network, self._neuron, place)
 
     def drag(self, at: QPoint) -> None:
-        self.scene.preview(self._moved(at).layer(self._layer.id))
+        self.scene.preview(self._moved(at).layer(self._neuron.layer))
 
     def drop(self, at: QPoint) -> None:
         with self.view.still():
@@ -100,7 +100,7 @@ class MoveApart(Gesture):
     def clear(self) -> None:
         super().clear()
         if self.dragging:
-            self.scene.preview(self._layer)
+            self.scene.end_preview()
 
 
 class Scrub(Gesture):

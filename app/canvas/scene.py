@@ -164,6 +164,10 @@ class Scene(QGraphicsScene):
         self._show_outputs()
         self.place({})
 
+    def end_preview(self) -> None:
+        """Shows the document again, which may have changed meanwhile."""
+        self.follow(Change.PROJECT)
+
     def light_neurons(self, neurons: Iterable[Neuron]) -> None:
         self.legal, path, accent = list(neurons), QPainterPath(), self.document.theme.accent
         for neuron in self.legal:

@@ -93,6 +93,15 @@ def test_an_input_stands_where_it_is_dropped_and_can_go_back(document, canvas, p
     assert document.project.network.input.units == ("x1", "x2")
 
 
+def test_an_undo_in_the_middle_of_a_drag_ends_the_drag(document, canvas, mouse):
+    by_hand.add_neuron(document)
+    mouse.press(at(canvas, X1))
+    mouse.move(QPoint(30, 30))
+    document.undo_stack.undo()
+    mouse.release(QPoint(30, 30))
+    assert len(canvas.drawing.layers) == 3 and len(canvas.drawing.layers[0].outline.frames) == 1
+
+
 def test_a_wire_inside_a_layer_is_drawn_and_its_loop_refused(document, canvas, mouse, notices):
     mouse.drag(canvas.unit_port_point(H1), at(canvas, H2))
     assert document.selection == Selection.of_wire(Place(H2, H1))
