@@ -274,4 +274,6 @@ class Document(Attention):
 
 def _subject(project: Project) -> object:
     data = project.data
+    if data.origin.handmade:  # Its title and its columns' names are edited like its cells.
+        return data.lineage
     return not data.origin.generation and (data.origin.title, data.table.names, not data.table.rows)

@@ -10,6 +10,7 @@ from ..network.lowering import lower_unfinished
 from ..ops.parameters import Parameters, Weights
 from ..ops.program import Forward
 from ..project.project import Project
+from ..training.batches import row_order
 from ..training.run import Run
 from .first_layer import short_names
 
@@ -90,6 +91,5 @@ def next_row(project: Project, run: Run) -> int | None:
     rows, settings = project.data.rows(Part.TRAIN), project.settings
     if settings.batch_size != 1 or project.obstacle:
         return None
-    if settings.shuffle:
-        np.random.default_rng([settings.seed, run.epoch]).shuffle(rows)
-    return int(rows[run.row if run.row < len(rows) else 0])
+    order = row_order(len(rows), settings.shuffle, settings.seed, run.epoch)
+    return int(rows[order[run.row if run.row < len(rows) else 0]])

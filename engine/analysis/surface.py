@@ -19,6 +19,7 @@ from ..ops.program import VALUES_A_PIECE, Forward
 from ..project.project import Project
 from ..training.learner import has_steps, learned
 from ..training.objective import Objective
+from .links import BIAS_TERMS
 from .scales import Span, extremes
 
 Pair: TypeAlias = tuple[Place, Place]
@@ -65,8 +66,8 @@ class Surface:
 
 def signs(network: Network, pair: Pair) -> Array:
     """From weights to what the axes show, and back: a threshold is minus a bias."""
-    thresholds = network.notation == "thresholds"
-    return np.array([-1.0 if thresholds and not place.source else 1.0 for place in pair])
+    sign = BIAS_TERMS[network.notation].sign
+    return np.array([1.0 if place.source else sign for place in pair])
 
 
 def point(network: Network, weights: Weights, pair: Pair) -> Array:

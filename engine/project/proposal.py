@@ -42,7 +42,7 @@ def recipe_from(
         tuple(each.name for each in findings if each.role == "input"),
         tuple(targets),
         task,
-        validation=0.1 if tested or _too_few_to_stop_by(table, task) else 0.2,
+        validation=0.1 if tested else 0.2,
         test=0.1 if tested else 0.0,
     )
     if lists_every_case(table, recipe.inputs):
@@ -66,11 +66,6 @@ def _with_proposed_order(recipe: Recipe, table: Table) -> Recipe:
     return changed(recipe, split="random", time_column=next(dates, ""))
 
 
-def _too_few_to_stop_by(table: Table, task: TaskName) -> bool:
-    """One or two rows rule the squared error of a few dozen, and end training far too soon."""
-    return task == "regression" and table.rows < FEW_ROWS
-
-
 def task_for(table: Table, targets: Sequence[str]) -> TaskName:
     tasks = {propose_task(table[name]) for name in targets}
     if len(tasks) == 1:
@@ -92,10 +87,14 @@ def _lists_its_cases(data: Dataset) -> bool:
     return data.recipe.task == "classification" and few
 
 
+def _few_numbers(data: Dataset) -> bool:
+    return data.recipe.task == "regression" and data.table.rows < FEW_ROWS
+
+
 def proposed_layers(data: Dataset) -> list[Dense]:
     if _lists_its_cases(data):
         return hidden_layers([8 if data.table.rows <= 16 else 16], Tanh())
-    if _too_few_to_stop_by(data.table, data.recipe.task):
+    if _few_numbers(data):
         return hidden_layers([64, 32], Relu())
     return hidden_layers([100] if data.table.rows < MANY_ROWS else [128, 64], Relu())
 
@@ -112,8 +111,9 @@ def proposed_settings(data: Dataset, linear: bool = False) -> Settings:
     rows = data.table.rows
     if _lists_its_cases(data):
         settings = Settings(0.03, batch_size=0, epochs=500, patience=50)
-    elif _too_few_to_stop_by(data.table, data.recipe.task):
-        settings = Settings(0.002, batch_size=32, penalty=_penalty(4 / rows, 0.04), epochs=200)
+    elif _few_numbers(data):
+        penalty = _penalty(4 / rows, 0.04)
+        settings = Settings(0.002, batch_size=32, penalty=penalty, epochs=500, patience=100)
     elif rows < MANY_ROWS:
         rate, penalty = 0.003 if rows < FEW_ROWS else 0.001, _penalty(1 / rows, 0.005)
         settings = Settings(rate, batch_size=32, penalty=penalty, epochs=500, patience=50)

@@ -15,6 +15,11 @@ NEGLIGIBLE = 1e-30
 STEPS_BETWEEN_FLUSHES = 100
 
 
+def row_order(count: int, shuffled: bool, seed: int, epoch: int) -> Array:
+    """It follows from the seed and the epoch alone, so a run need not store it."""
+    return np.random.default_rng([seed, epoch]).permutation(count) if shuffled else np.arange(count)
+
+
 class Batches:
     """How the work is cut into calls never changes the weights."""
 
@@ -30,13 +35,11 @@ class Batches:
         self._sums = np.zeros((*learner.weights.stack, *examples.targets.shape), learner.rate.dtype)
 
     def begin(self, epoch: int, row: int = 0) -> None:
-        # The order follows from the seed and the epoch alone, so a run need not store it.
         count, learner = len(self._examples), self._learner
         row = min(row, max(0, count - 1 - self._joins)) if row < count else 0
-        orders = {member.seed: np.arange(count) for member in learner.members}
-        for seed, order in orders.items():
-            if learner.members[0].shuffle and self._size < count:
-                np.random.default_rng([seed, epoch]).shuffle(order)
+        shuffled = learner.members[0].shuffle and self._size < count
+        seeds = {member.seed for member in learner.members}
+        orders = {seed: row_order(count, shuffled, seed, epoch) for seed in seeds}
         stacked = np.array([orders[member.seed] for member in learner.members])
         self.order = stacked.reshape(*learner.weights.stack, count)
         self._targets, self._importance = self._examples.answers(self.order)
