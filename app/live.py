@@ -9,6 +9,7 @@ from ..engine.analysis.maps import Mapper, Maps
 from ..engine.analysis.plane import Viewpoint
 from ..engine.project.project import Project
 from ..engine.project.timeline import Timeline
+from ..engine.training.rules import Rule
 from ..engine.training.run import Run
 from ..engine.training.trainer import Trainer
 
@@ -37,8 +38,15 @@ PACES = (
     Pace("100 epochs a second", epochs=100),
     Pace("full speed"),
 )
-# A class wants time to watch; someone with a table of their own wants the result.
-USUAL_PACE, TABLE_PACE = PACES[4], PACES[5]
+USUAL_PACE = PACES[4]
+
+
+def usual_pace(project: Project) -> Pace:
+    """A class wants time to watch; someone with a table of their own wants the result."""
+    origin = project.data.origin
+    if origin.handmade and isinstance(project.settings.optimiser, Rule):
+        return PACES[1]  # It is all over in a few dozen updates, and each is worth seeing.
+    return USUAL_PACE if origin.generation or origin.handmade else PACES[5]
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from ..engine.basics import Progress
 from .document import Change, Document
 from .jobs import Cancelled, Job
-from .live import TABLE_PACE, USUAL_PACE, Frame, Live, Pace
+from .live import USUAL_PACE, Frame, Live, Pace, usual_pace
 from .rewinding import Recovery
 
 __all__ = ["Cancelled", "Job", "Runner"]
@@ -34,7 +34,7 @@ class Runner(QObject):
         self._document, self._generation = document, document.generation
         self._commands: queue.SimpleQueue[Command | None] = queue.SimpleQueue()
         self._latest: deque[Frame] = deque(maxlen=1)  # A slow window skips frames; none pile up.
-        self._sent, self._generated = 0, True
+        self._sent, self._usual_pace = 0, USUAL_PACE
         self._shown: Frame | None = None
         self._pool = ThreadPoolExecutor(thread_name_prefix="job")
         self._jobs: list[Job[Any]] = []
@@ -122,10 +122,10 @@ class Runner(QObject):
         if Change.VIEWPOINT in change:
             viewpoint = document.viewpoint
             self._send(lambda live: live.look(viewpoint))
-        if (generated := document.project.data.origin.generation is not None) != self._generated:
-            self._generated = generated
-            if self.pace in (USUAL_PACE, TABLE_PACE):
-                self.set_pace(USUAL_PACE if generated else TABLE_PACE)
+        if (usual := usual_pace(document.project)) is not self._usual_pace:
+            if self.pace is self._usual_pace:  # One that the user chose stays.
+                self.set_pace(usual)
+            self._usual_pace = usual
         if document.generation != self._generation:
             # Training goes on from the run that the user sees, which holds all of its state.
             self._generation = document.generation

@@ -11,6 +11,7 @@ from ..data.handmade import handmade, truth_table, typed_table
 from ..data.preparation import ClassTarget
 from ..network.edits import configure
 from ..network.graph import Neuron, Notation, Place
+from ..network.layout import tidy
 from ..network.neurons import typed
 from ..network.weights import Zero
 from ..ops.activations import Activation, Linear, Sigmoid, Step
@@ -37,7 +38,7 @@ def unwritten(
     project = assemble(data, hidden_layers(hidden, unit), settings)
     network = configure(project.network, project.network.output.id, activation=unit)
     notation: Notation = "thresholds" if isinstance(unit, Step) else "biases"
-    return with_network(project, replace(network, notation=notation, numbered=True))
+    return with_network(project, tidy(replace(network, notation=notation, numbered=True)))
 
 
 def chain_by_hand(
@@ -65,7 +66,7 @@ def one_neuron(data: Dataset) -> Project:
         signed = isinstance(target, ClassTarget) and target.numbers == (-1, 1)
         return unwritten(data, [], Step(outputs="-1/+1" if signed else "0/1"))
     project = propose(data, [])
-    return with_network(project, replace(project.network, numbered=True))
+    return with_network(project, tidy(replace(project.network, numbered=True)))
 
 
 def four_inputs() -> Project:

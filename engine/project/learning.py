@@ -5,9 +5,10 @@ from typing import Any
 import numpy as np
 
 from ..basics import Refusal
+from ..data.logic import cells, lists_every_case
 from ..data.recipe import Recipe
 from ..data.splits import FEWEST_ROWS_TO_SPLIT, Part
-from ..data.table import Column, Table
+from ..data.table import Table
 from ..kinds import changed
 from ..network.edits import configure
 from ..network.neurons import untyped
@@ -78,7 +79,7 @@ def with_threshold_output(project: Project) -> Project:
     step = old if isinstance(old, Step) else Step()
     if isinstance(project.settings.optimiser, Hebb):
         step = changed(step, outputs="-1/+1")
-        if data.recipe.scaling == "none" and is_truth_table(data.table, data.recipe):
+        if data.recipe.scaling == "none" and _states_a_logic(data.table, data.recipe):
             project = with_data(project, data.with_recipe(changed(data.recipe, scaling="-1 to 1")))
     return with_network(project, configure(network, network.output.id, activation=step))
 
@@ -92,7 +93,7 @@ def taught_from_zeros(project: Project, rule: Rule) -> Project:
         rate = min(project.settings.learning_rate, _steady_rate(project))
         return from_zeros(with_choices(project, optimiser=rule, learning_rate=rate))
     project = with_choices(with_settings(project, learning_rate=1.0), optimiser=rule)
-    project = with_settings(project, shuffle=not is_truth_table(data.table, data.recipe))
+    project = with_settings(project, shuffle=not _states_a_logic(data.table, data.recipe))
     if isinstance(rule, Hebb):
         project = with_settings(project, epochs=1, patience=0)
     # Threshold units can all fire at once, or none. Softmax always says which class leads.
@@ -102,25 +103,19 @@ def taught_from_zeros(project: Project, rule: Rule) -> Project:
 
 def recipe_for_rule(recipe: Recipe, table: Table, rule: Rule) -> Recipe:
     """A truth table is learned whole and as it is written, or by Hebb's rule as −1 and +1."""
-    if not is_truth_table(table, recipe):
+    if not _states_a_logic(table, recipe):
         return recipe
     scaling = "-1 to 1" if isinstance(rule, Hebb) else "none"
     return changed(recipe, scaling=scaling, validation=0.0, test=0.0)
 
 
-def is_truth_table(table: Table, recipe: Recipe) -> bool:
-    """Inputs of yes or no, in a handful of rows or in every combination once."""
-    columns = [table[name] for name in recipe.inputs if name in table]
-    few = 0 < table.rows < FEWEST_ROWS_TO_SPLIT
-    if recipe.task != "classification" or not columns:
+def _states_a_logic(table: Table, recipe: Recipe) -> bool:
+    """Inputs of yes or no, in every combination once or in a handful of rows."""
+    if recipe.task != "classification" or not all(name in table for name in recipe.inputs):
         return False
-    if not (few or table.rows == 2 ** len(columns)) or not all(map(_yes_or_no, columns)):
-        return False
-    return few or np.unique([column.values for column in columns], axis=1).shape[1] == table.rows
-
-
-def _yes_or_no(column: Column) -> bool:
-    values = set(np.unique(column.values).tolist())
+    if table.rows >= FEWEST_ROWS_TO_SPLIT:
+        return lists_every_case(table, recipe.inputs)
+    values = set(cells(table, recipe.inputs).flat)
     return values <= {0, 1} or values <= {-1, 1}
 
 

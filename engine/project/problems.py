@@ -41,15 +41,15 @@ def _loose_ends(network: Network) -> Iterator[Problem]:
     first, last = network.input, network.output
     fed, feeding = network.downstream(first.id), network.upstream(last.id)
     if last.id not in fed:
-        text = f"Nothing leads from “{first.name}” to “{last.name}” yet. Drag a link to it."
+        text = f"Nothing leads from “{first.name}” to “{last.name}” yet. Drag a wire to it."
         yield Problem(last.id, "Needs a link in", text, blocks=True)
     for layer in network.hidden:
         if layer.id not in fed:
             brief = "Needs a link in" if layer.id in feeding else "Needs links in and out"
-            text = f"No input reaches “{layer.name}”, so it takes no part. Drag a link to it."
+            text = f"No input reaches “{layer.name}”, so it takes no part. Drag a wire to it."
             yield Problem(layer.id, brief, text)
         elif layer.id not in feeding and not network.leaving(layer.id):
-            text = f"“{layer.name}” feeds nothing, so it takes no part. Drag a link from it."
+            text = f"“{layer.name}” feeds nothing, so it takes no part. Drag a wire from it."
             yield Problem(layer.id, "Needs a link out", text)
 
 
