@@ -57,6 +57,8 @@ class Window(QMainWindow):
         # As the last child it outlives the views, which would hear from it as it is destroyed.
         document.setParent(self)
         document.changed.connect(self._follow)
+        parts.views.panes.health.checkups.changed.connect(parts.canvas.show_findings)
+        parts.canvas.finding_clicked.connect(lambda: parts.views.show_pane("Health"))
         parts.runner.failed.connect(self.report)
         self._follow(Change.PROJECT)
 

@@ -65,14 +65,24 @@ class LayerItem(QGraphicsRectItem):
         self.frozen = [unit.frozen or (isinstance(layer, Dense) and layer.frozen) for unit in units]
         self._tracks = shape.biases if notation == "biases" or shape.is_block else {}
         self._names = [self._name_area(row) for row in range(len(units))]
-        self._badge = self._badge_area()
         margin = max(0.0, shape.header.width() - self._title_width() - 4) / 2
         self._header = shape.header.adjusted(margin, 0, -margin, 0)
+        self._fit()
+        self.setPos(*layer.position)
+        self.faces.arrange(shape, self._tracks, theme)
+
+    def show_problems(self, problems: list[Problem]) -> None:
+        """The card is painted again only for another badge."""
+        same = [each.brief for each in problems] == [each.brief for each in self.problems]
+        self.problems = problems
+        if not same:
+            self._fit()
+
+    def _fit(self) -> None:
+        shape, self._badge = self.outline, self._badge_area()
         foot = shape.card.adjusted(0, 0, 0, shape.foot - shape.card.bottom())
         body = reduce(QRectF.united, shape.frames, foot).adjusted(-6, -6, PORT_RADIUS + 6, 6)
         self.setRect(reduce(QRectF.united, self._names, body | self._header | self._badge))
-        self.setPos(*layer.position)
-        self.faces.arrange(shape, self._tracks, theme)
         self.update()
 
     def areas(self) -> list[QRectF]:

@@ -1,4 +1,4 @@
-"""Wires: sign by colour, size by width, and dashes for those that are frozen."""
+"""Wires: sign by colour, size by width, dashes for the frozen and dots for those at 0."""
 
 import math
 import time
@@ -41,6 +41,8 @@ class WiresItem(QGraphicsRectItem):
         self.present: Array = np.zeros(0, bool)
         self.frozen = self.idle = self.doomed = self.present
         self._grades: Array = np.zeros(0, int)
+        # While an L1 penalty is at work, the wires that it holds at exactly 0.
+        self.sparse, self.nought = False, self.present
         self._sample: tuple[Array, ...] = ()
         self._zero, self._gain = ZERO_WEIGHT, 0.5
         self.glow, self._draft = 0.0, False
@@ -75,9 +77,11 @@ class WiresItem(QGraphicsRectItem):
 
     def _grade(self, sizes: Array, zero: float) -> bool:
         grades = np.rint(np.tanh(sizes.ravel()) * GRADES).astype(int)
-        if zero == self._zero and np.array_equal(grades, self._grades):
+        nought = (sizes.ravel() == 0) & (self.sparse and zero == ZERO_WEIGHT)
+        same = np.array_equal(grades, self._grades) and np.array_equal(nought, self.nought)
+        if same and zero == self._zero:
             return False
-        self._grades, self._zero = grades, zero
+        self._grades, self._zero, self.nought = grades, zero, nought
         self.update()
         return True
 
@@ -114,7 +118,7 @@ class WiresItem(QGraphicsRectItem):
         widest = 0.0 if self._draft else _widest(int(self.present.sum()), self.bold)
         pixel = 1 / painter.device().devicePixelRatioF()
         pens = _pens(self._theme, widest, self._zero, pixel, self.bold and not self._draft)
-        unusual = (self.frozen | self.idle | self.doomed | arrowed).tolist()
+        unusual = (self.frozen | self.idle | self.doomed | self.nought | arrowed).tolist()
         order = np.argsort(np.abs(self._grades))
         for wire in order[self.present[order]].tolist():
             if unusual[wire]:
@@ -129,6 +133,9 @@ class WiresItem(QGraphicsRectItem):
         painter.setOpacity(OFF_OPACITY if self.idle[wire] else 1)
         if self.doomed[wire]:
             stroke = pen(self._theme.warning, 1.4, Qt.PenStyle.DotLine)
+        elif self.nought[wire] and not self.frozen[wire]:
+            stroke = QPen(faded(self._theme.muted, 0.7), 0)
+            stroke.setDashPattern([1.5, 4])
         elif self.frozen[wire]:
             width = max(stroke.widthF(), 1)
             stroke.setDashPattern([6 / width, 3 / width])

@@ -24,6 +24,7 @@ LEGEND = (
     "A wire is a weight: its colour is the sign, and its width the size.\n"
     "A picture is a neuron's response across the inputs, and the bar below it is its bias."
 )
+ZEROS_LEGEND = "\nA dotted wire is one that the L1 penalty holds at exactly 0."
 FLOW_LEGEND = (
     "The row of the What if tab is flowing through the network.\n"
     "A neuron shows its output. Inputs are scaled; a predicted number is in its own units.\n"
@@ -81,8 +82,11 @@ class Tally(QLabel):
         super().__init__(parent, textFormat=Qt.TextFormat.RichText)
         self.setObjectName("parameters")
 
-    def show_count(self, count: int, theme: Theme) -> None:
-        self._write(f"{count:,}", "parameter" if count == 1 else "parameters", LEGEND, theme)
+    def show_count(self, count: int, zeros: int, theme: Theme) -> None:
+        """`zeros` are the wires that L1 holds at 0."""
+        rest = "parameter" if count == 1 else "parameters"
+        rest += f", {zeros:,} at zero" * (zeros > 0)
+        self._write(f"{count:,}", rest, LEGEND + ZEROS_LEGEND * (zeros > 0), theme)
 
     def show_flow(self, theme: Theme) -> None:
         self._write("What-if row:", "outputs, and value × weight on wires", FLOW_LEGEND, theme)

@@ -1,6 +1,6 @@
 """The items that show the document, and what lies under the pointer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -9,9 +9,11 @@ from PySide6.QtGui import QImage, QPainterPath
 from PySide6.QtWidgets import QGraphicsScene
 
 from ...engine.analysis.flow import flow
+from ...engine.doctor.findings import Finding
 from ...engine.layers.dense import Layer
 from ...engine.network.graph import Ends, Neuron, Place
 from ..document import Change, Document
+from .diagnoses import Diagnoses
 from .faces import picture
 from .layer_item import LayerItem, Light
 from .marks import Beam, Mark, ring
@@ -54,7 +56,7 @@ class Scene(QGraphicsScene):
         self.layers: dict[int, LayerItem] = {}
         self.wiring = Wiring(self, document, self.layers)
         self.tags = Tags(self, document, self.layers, self.wiring)
-        self.beam = Beam(self)
+        self.beam, self.diagnoses = Beam(self), Diagnoses(self, document, self.layers)
         self._pointed, self._selected, self._legal = Mark(self), Mark(self), Mark(self)
         self.legal: list[Neuron] = []  # Those that can take the wire that is being drawn.
 
@@ -83,6 +85,13 @@ class Scene(QGraphicsScene):
         if Change.OPENED in change:
             for item in self.layers.values():
                 item.faces.show_picture(QImage())
+
+    def show_findings(self, findings: Sequence[Finding]) -> None:
+        if findings or self.diagnoses.findings:
+            self.diagnoses.findings = findings
+            for id, item in self.layers.items():
+                item.show_problems(self.diagnoses.problems(id))
+            self.diagnoses.show_rings()
 
     def bounds(self) -> QRectF:
         bounds = QRectF()
@@ -238,7 +247,7 @@ class Scene(QGraphicsScene):
 
     def _show_layer(self, layer: Layer) -> None:
         project, theme = self.document.project, self.document.theme
-        problems = [problem for problem in project.problems if problem.layer == layer.id]
+        problems = self.diagnoses.problems(layer.id)
         self.layers[layer.id].show_layer(layer, problems, project.network.notation, theme)
 
     def _send_example(self) -> None:
@@ -280,4 +289,5 @@ class Scene(QGraphicsScene):
             self._selected.draw(ring(self.neuron_area(neuron), 2), pen(accent, 2.4), 2)
         else:
             self._selected.draw(self._wire_path(selection.wire), pen(faded(accent, 0.3), 11), -1.5)
+        self.diagnoses.show_rings()
         self.beam.show_spotlight(document.spotlight, self.layers, self.wiring, document.theme)

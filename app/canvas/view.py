@@ -1,8 +1,8 @@
 """The canvas: it turns the mouse into gestures, and follows the document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
@@ -12,8 +12,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QMenu
 
+from ...engine.doctor.findings import Finding
 from ...engine.network.graph import Ends, Neuron, Place
-from ...engine.network.pruning import Cuts
+from ...engine.network.pruning import Cuts, at_zero
 from ..document import Change, Document, Selection
 from ..text import tip
 from . import by_hand, commands, hints
@@ -43,6 +44,8 @@ CURSORS = {
 
 
 class Canvas(Camera):
+    finding_clicked = Signal()
+
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.fill_menu: Callable[[QMenu], None] = lambda menu: None
@@ -52,6 +55,8 @@ class Canvas(Camera):
         self._pointer = QPoint()
         self._tally, self.switches = Tally(self), Switches(document, self)
         self._hint = Hint(document, self)
+        self._recount = QTimer(self, singleShot=True, interval=250)
+        self._recount.timeout.connect(self._show_corners)
         self._editor = Editor(self, self._hint)
         tools = [
             ("Zoom out", "mdi6.magnify-minus-outline", self.zoom_out),
@@ -80,6 +85,12 @@ class Canvas(Camera):
     def type_selected(self) -> None:
         if place := by_hand.selected_number(self.document):
             self._editor.type_number(place)
+
+    def show_findings(self, findings: Sequence[Finding]) -> None:
+        bounds = self.drawing.bounds()
+        self.drawing.show_findings(findings)
+        if not (self._gesture or bounds.contains(self.drawing.bounds())):
+            self.keep_fitted()  # Or a new badge could lie under the tools.
 
     def show_cuts(self, cuts: Cuts) -> None:
         """A preview of pruning, which lasts until the next or until an edit."""
@@ -132,6 +143,8 @@ class Canvas(Camera):
             self.resetCachedContent()
         if rebuilt or Change.EXAMPLE in change:
             self._show_corners()
+        elif Change.RUN in change and self._sparse and not self._recount.isActive():
+            self._recount.start()
         if Change.OPENED in change:
             self.fit()
         elif Change.PROJECT in change and not scrubbing:
@@ -139,12 +152,17 @@ class Canvas(Camera):
         if change & (Change.RUN | Change.EXAMPLE) and self._spot and self._editor.isHidden():
             self._hint.say(hints.reading(self.drawing, self._spot), self._pointer)
 
+    @property
+    def _sparse(self) -> bool:
+        return self.document.project.settings.penalty.strengths[0] > 0
+
     def _show_corners(self) -> None:
         network = self.document.project.network
         if self.document.example:
             self._tally.show_flow(self.document.theme)
         else:
-            self._tally.show_count(network.parameter_count(), self.document.theme)
+            zeros = at_zero(network, self.document.run.weights) if self._sparse else 0
+            self._tally.show_count(network.parameter_count(), zeros, self.document.theme)
         layers = (f"{layer.name}: {summary(layer)}" for layer in network.in_order())
         self.setAccessibleDescription(". ".join(layers))
         self.switches.show_network()
@@ -195,6 +213,9 @@ class Canvas(Camera):
         at = event.position().toPoint()
         spot = self._spot_at(at)
         left = event.button() == Qt.MouseButton.LeftButton
+        badged = spot.id if isinstance(spot, OnLayer) and spot.part is Part.PROBLEM else None
+        if left and badged is not None and self.drawing.diagnoses.on(badged):
+            self.finding_clicked.emit()
         if left and isinstance(spot, OnLayer) and (by := _step_of(spot)):
             self._step(spot.id, by)
             self._point_at(at)

@@ -54,6 +54,7 @@ class Wiring(QObject):
                 self._scene.addItem(self.links[link.ends])
             item, (source, target) = self.links[link.ends], (self._layers[i] for i in link.ends)
             item.show_link(link, network, source, target, document.theme)
+            item.sparse = document.project.settings.penalty.strengths[0] > 0
         self._show_constants(network.notation == "constant input")
         self.drawn = {
             item.places[wire]: (item, wire)

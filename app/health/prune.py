@@ -60,7 +60,7 @@ class PruneDialog(QDialog):
         self.confirm = buttons.button(QDialogButtonBox.StandardButton.Ok)
         last = row(self.zeros, None, buttons)
         self.setLayout(column(self.amount, self.slider, grid, self.note, None, last, margin=14))
-        self.setMinimumSize(340, 230)
+        self.setMinimumSize(340, 240)
         self.errand = Errand(self, runner, self._work, 200, 0.1)
         self.errand.done.connect(self._present)
         self.slider.valueChanged.connect(self.errand.ask)
@@ -112,13 +112,16 @@ class PruneDialog(QDialog):
             title.setVisible(part in preview.scores)
             for cell, scores in ((before, forecast.before), (after, preview.scores)):
                 cell.setText(text.score(name, scores[part]) if part in scores else "")
+        largest = ranking.largest(count)
         notes = {
-            f"The largest weight that goes is ±{text.number(ranking.largest(count))}.": count,
-            f"Exactly 0, and first to go: {counted(ranking.zeros, 'wire')}.": ranking.zeros,
+            "Red wires go.": count,
+            f"Their weights are within ±{text.number(largest)}.": largest,
+            f"Exactly 0: {counted(ranking.zeros, 'wire')}.": ranking.zeros,
             "Frozen wires stay, and so does the strongest of each link.": True,
             "The scores are from a sample of the rows.": forecast.sampled,
         }
         self.note.setText(" ".join(note for note, applies in notes.items() if applies))
+        self.slider.setMinimum(100 * ranking.zeros // max(ranking.wires, 1))
         self.zeros.setVisible(ranking.zeros > 0)
         self.confirm.setEnabled(count > 0)
         self.previewed.emit(preview.cuts)

@@ -81,7 +81,7 @@ def symmetric_start(visit: Visit) -> Finding | None:
         "do the work of one."
     )
     remedy, ids = remedies.random_start(visit.network), tuple(layer.id for layer in found)
-    return Finding("Symmetric starting weights", evidence, (remedy,), ids, units)
+    return Finding("Symmetric start", evidence, (remedy,), ids, units)
 
 
 def _twins(visit: Visit, start: LayerVitals, now: LayerVitals) -> Array:

@@ -62,7 +62,7 @@ def dead_relus(visit: Visit) -> Finding | None:
         own = visit.project.settings.learning_rate
         evidence += f" {died:,} died in training, from steps at rate {exact(own)}."
     cures = (leaky, remedies.rate(lower)) if lower else (leaky,)
-    ids = tuple(layer.id for layer, which in dead.items() if which.mean() >= MANY_DEAD)
+    ids = tuple(layer.id for layer, which in dead.items() if which.any())
     units = tuple(unit for layer, which in dead.items() for unit in neurons_of(layer, which))
     return Finding("Dead ReLUs", evidence, cures, ids, units)
 

@@ -87,7 +87,7 @@ def restored(network: Network) -> Network:
     return replace(network, links=tuple(links))
 
 
-def at_zero(network: Network, weights: Weights) -> tuple[int, int]:
-    """How many wires have a weight of exactly 0, and how many there are."""
+def at_zero(network: Network, weights: Weights) -> int:
+    """How many wires have a weight of exactly 0."""
     wires = sum(int(network.present(link).sum()) for link in network.links)
-    return wires - sum(int(np.count_nonzero(weights[k.matrix])) for k in network.links), wires
+    return wires - sum(int(np.count_nonzero(weights[k.matrix])) for k in network.links)

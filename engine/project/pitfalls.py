@@ -34,7 +34,8 @@ def _circle(sizes: list[int], unit: Activation, **settings: Any) -> Project:
 
 
 def _hasty(unit: Activation) -> Project:
-    return _built(generate(Generation("wave")), [12, 12], unit, learning_rate=0.3, batch_size=70)
+    data = generate(Generation("wave"))
+    return _built(data, [12, 12], unit, learning_rate=0.3, batch_size=70, epochs=200)
 
 
 def _race(normalised: bool) -> Project:

@@ -31,7 +31,7 @@ FAULTS = [
     ("Underfitting", lambda: shapes(penalty=L2(0.3)), 100),
     ("Unscaled inputs", incomes, 0),
     ("Stacked linear layers", lambda: shapes("circle", [4, 4, 4], Linear()), 0),
-    ("Symmetric starting weights", lambda: shapes(initialiser=Zero()), 0),
+    ("Symmetric start", lambda: shapes(initialiser=Zero()), 0),
 ]
 
 

@@ -69,9 +69,9 @@ def test_pruned_wires_stay_gone_through_training_and_saving_until_restored(model
 
 def test_wires_that_l1_holds_at_zero_are_counted_and_go_at_no_cost():
     sparse = after(shapes(sizes=[8], penalty=L1(0.01), learning_rate=0.1), 60)
-    zeros, wires = pruning.at_zero(sparse.project.network, sparse.run.weights)
-    assert wires == 24 and zeros == sum((sparse.run.weights[n] == 0).sum() for n in WEIGHTS) > 0
+    zeros = pruning.at_zero(sparse.project.network, sparse.run.weights)
+    assert zeros == sum((sparse.run.weights[n] == 0).sum() for n in WEIGHTS) > 0
     thinned, _ = cut(sparse, 0)
     assert pruning.missing(thinned.project.network) == zeros
     assert thinned.scores() == sparse.scores()
-    assert pruning.at_zero(sparse.project.network, fresh(sparse.project).run.weights) == (0, 24)
+    assert pruning.at_zero(sparse.project.network, fresh(sparse.project).run.weights) == 0
