@@ -10,7 +10,7 @@ from ...engine.project.project import Project
 from ...engine.search.space import Space
 from ...engine.search.wall import Tile, Wall
 
-SECONDS_A_FRAME = 0.08
+SECONDS_A_FRAME, SECONDS_OF_QUIET = 0.08, 0.004
 # Maps may take at most this share of the time.
 MAPS_SHARE = 0.25
 # A class wants time to watch, so the quickest wall is slowed to take so long.
@@ -24,6 +24,10 @@ class Frame:
     epoch: int
     ended: bool
 
+    @property
+    def begun(self) -> bool:
+        return any(tile.trained for tile in self.tiles)
+
 
 @dataclass(eq=False)
 class LiveWall:
@@ -35,6 +39,11 @@ class LiveWall:
     def __post_init__(self) -> None:
         self._wall: Wall | None = None
         self._turn = threading.Lock()  # A job that was stopped may not have noticed yet.
+        self._quiet_until = 0.0
+
+    def make_way(self) -> None:
+        """For the window, which would otherwise wait for the GIL many times in each tile."""
+        self._quiet_until = time.perf_counter() + SECONDS_OF_QUIET
 
     def prepare(self, progress: Progress) -> Wall:
         with self._turn:
@@ -43,18 +52,24 @@ class LiveWall:
             return self._wall
 
     def play(self, progress: Progress) -> None:
+        def between_turns(share: float) -> None:
+            progress(share)
+            while (left := self._quiet_until - time.perf_counter()) > 0:
+                time.sleep(left)
+                progress(share)
+
         wall = self.prepare(progress)
         with self._turn:
             began, first, rest = time.perf_counter(), wall.epoch, 0.0
             while not wall.ended:
                 due = time.perf_counter() + max(SECONDS_A_FRAME, rest)
                 while not wall.ended and (now := time.perf_counter()) < due:
-                    progress(0)
+                    between_turns(0)
                     if (wall.epoch - first) / self.epochs * LEAST_SECONDS > now - began:
                         time.sleep(0.005)
                     else:
                         wall.advance()
-                rest = min(self._post(wall, progress) * (1 / MAPS_SHARE - 1), 5)
+                rest = min(self._post(wall, between_turns) * (1 / MAPS_SHARE - 1), 5)
 
     def _post(self, wall: Wall, progress: Progress) -> float:
         """Gives the seconds that it took."""

@@ -13,7 +13,7 @@ def summary(frame: Frame, look: Look) -> str:
     tally, count = look.judge.tally(frame.tiles), len(frame.tiles)
     if tally.invalid == count:
         return "None of these variants can train."
-    if not (frame.epoch or frame.ended):
+    if not frame.begun:
         return f"Press Play to train {counted(count - tally.invalid, 'variant')} at once."
     passed = f"{tally.passed} of {count} pass"
     if tally.epochs is not None:

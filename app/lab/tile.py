@@ -1,12 +1,11 @@
 """One variant on the wall: its map, its curves and its score."""
 
-import time
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from ...engine.analysis.maps import Maps
@@ -43,10 +42,12 @@ class Look:
 
 
 class TileButton(QAbstractButton):
+    resized = Signal()  # Its picture is stretched until it is presented again.
+
     def __init__(self, tile: Tile, look: Look) -> None:
         super().__init__()
         self.tile, self.look, self.best = tile, look, False
-        self.seconds_to_paint = 0.001
+        self._picture = QPixmap()  # Qt repaints all tiles whenever a label beside them changes.
         self._curves = Curves()
         self.setCheckable(True)  # While the main window holds this variant.
         self.setAccessibleName(name_of(tile.choice))
@@ -56,16 +57,18 @@ class TileButton(QAbstractButton):
         self.setMinimumSize(SMALLEST)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def present(self, tile: Tile, look: Look, best: bool) -> bool:
-        """Whether that changes anything."""
-        if (tile, look, best) == (self.tile, self.look, self.best) and self.toolTip():
-            return False
+    def present(self, tile: Tile, look: Look, best: bool) -> None:
+        if (tile, look, best) == (self.tile, self.look, self.best) and not self._resized:
+            return
         self.tile, self.look, self.best = tile, look, best
         about = self._description()
         self.setToolTip(tip(f"{self.accessibleName()}\n{about}"))
         self.setAccessibleDescription(about)
+        self._picture = self._drawn()
         self.update()
-        return True
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
 
     def nextCheckState(self) -> None:
         """The page says which one is loaded."""
@@ -92,12 +95,20 @@ class TileButton(QAbstractButton):
         return "\n".join(filter(None, lines))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        began = time.thread_time()
-        picture, text, curves = self._places()
         with QPainter(self) as painter:
+            self._draw_frame(painter)
+            painter.drawPixmap(self.rect(), self._picture)
+
+    @property
+    def _resized(self) -> bool:
+        return self._picture.size() != self.size() * self.devicePixelRatioF()
+
+    def _drawn(self) -> QPixmap:
+        pixmap = _blank(self.size(), self.devicePixelRatioF())
+        picture, text, curves = self._places()
+        with QPainter(pixmap) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(small_font())
-            self._draw_frame(painter)
             if not self.tile.model:
                 picture, curves = QRect(), QRect()
                 text = self.rect().adjusted(2 * PAD, PAD, -2 * PAD, -PAD)
@@ -107,7 +118,7 @@ class TileButton(QAbstractButton):
             if curves.height() > 8:
                 painter.fillRect(curves, QColor(self.look.theme.window))
                 self._draw(painter, curves, self.look.spans, self._lines(curves.width()))
-        self.seconds_to_paint = time.thread_time() - began
+        return pixmap
 
     def _places(self) -> tuple[QRect, QRect, QRect]:
         """Of the map, the text and the curves: side by side, or stacked in a tall tile."""
@@ -132,6 +143,7 @@ class TileButton(QAbstractButton):
         theme, pointed = self.look.theme, self.underMouse() or self.hasFocus()
         colour = theme.text if pointed else theme.accent if self.best else theme.border
         width = 2 if self.best else 1
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(colour), width))
         painter.setBrush(QColor(theme.wash if self.isChecked() else theme.surface))
         edge = width / 2
@@ -196,9 +208,7 @@ class _Specks:
 
 @lru_cache(maxsize=4)  # Tiles differ by a pixel.
 def _painted(specks: _Specks, page: Page) -> QPixmap:
-    pixmap = QPixmap(int(page.width * page.ratio) + 1, int(page.height * page.ratio) + 1)
-    pixmap.setDevicePixelRatio(page.ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = _blank(QSize(int(page.width), int(page.height)), page.ratio)
     (x, y), colours = page.pixels(*specks.plane.points), dots(specks.plane, specks.theme).colours
     rows = np.random.default_rng(0).permutation(np.flatnonzero(np.isfinite(x + y)))
     radius = page.width / 100 + (2 if len(rows) <= 16 else 0.6)
@@ -208,6 +218,13 @@ def _painted(specks: _Specks, page: Page) -> QPixmap:
         for i in rows[: int(page.width * page.height / PIXELS_A_POINT)].tolist():
             painter.setBrush(colours[i])
             painter.drawEllipse(QPointF(x[i], y[i]), min(radius, 3.5), min(radius, 3.5))
+    return pixmap
+
+
+def _blank(size: QSize, ratio: float) -> QPixmap:
+    pixmap = QPixmap(size * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
     return pixmap
 
 

@@ -1,6 +1,7 @@
 """The tiles in rows and columns, under their headings."""
 
 import math
+import time
 from collections import deque
 from collections.abc import Sequence
 from functools import partial
@@ -18,12 +19,13 @@ from ..text import tip
 from .tile import Look, TileButton
 
 # Tiles take turns, so that no round of painting holds up the mouse for longer than this.
-SECONDS_OF_PAINTING, MILLISECONDS_A_TURN = 0.012, 25
+SECONDS_OF_PAINTING, MILLISECONDS_A_TURN = 0.012, 12
 USUAL_ASPECT = 2.0
 
 
 class Tiles(QScrollArea):
     picked = Signal(int)
+    painting = Signal()
 
     def __init__(self) -> None:
         super().__init__(widgetResizable=True)
@@ -48,15 +50,13 @@ class Tiles(QScrollArea):
         if space != self._space:
             self._build(space, tiles, look)
         self._latest = tiles, look, best
-        self._waiting.extend([i for i in range(len(tiles)) if i not in self._waiting])
+        self._queue(*range(len(tiles)))
         for each, tile in zip(self.buttons, tiles, strict=True):
             if each.best != (tile is best):  # The star does not wait for its turn.
                 each.present(tile, look, tile is best)
         for heading, name, members in self.headings:
             if heading.text() != (text := f"{name}\n{_brief(look.judge, tiles[members])}"):
                 heading.setText(text)
-        if not self._timer.isActive():
-            self._take_turn()
 
     @property
     def settled(self) -> bool:
@@ -67,12 +67,17 @@ class Tiles(QScrollArea):
             each.setChecked(index == place)
 
     def _take_turn(self) -> None:
-        (tiles, look, best), spent = self._latest, 0.0
-        while self._waiting and spent < SECONDS_OF_PAINTING:
-            button = self.buttons[place := self._waiting.popleft()]
-            if button.present(tiles[place], look, tiles[place] is best):
-                spent += button.seconds_to_paint
-        if spent:
+        (tiles, look, best), due = self._latest, time.perf_counter() + SECONDS_OF_PAINTING
+        while self._waiting and time.perf_counter() < due:
+            place = self._waiting.popleft()
+            self.painting.emit()
+            self.buttons[place].present(tiles[place], look, tiles[place] is best)
+        if self._waiting:
+            self._timer.start()
+
+    def _queue(self, *places: int) -> None:
+        self._waiting.extend([place for place in places if place not in self._waiting])
+        if not self._timer.isActive():
             self._timer.start()
 
     def _build(self, space: Space, tiles: Sequence[Tile], look: Look) -> None:
@@ -80,6 +85,7 @@ class Tiles(QScrollArea):
         self._space, self.buttons = space, [TileButton(tile, look) for tile in tiles]
         for place, each in enumerate(self.buttons):
             each.clicked.connect(partial(self._pick, place))
+            each.resized.connect(partial(self._queue, place))
         if len(space.axes) == 1:
             self._flow()
             return

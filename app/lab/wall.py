@@ -94,6 +94,7 @@ class WallPage(Page):
         self._mark_title = label(look="quiet")
         self.tiles = Tiles()
         self.tiles.picked.connect(self._load)
+        self.tiles.painting.connect(lambda: self.live and self.live.make_way())
         self.summary, self.axes = Label("title"), label(look="quiet")
         self.measure = Tabs(MEASURES)
         self.measure.chosen.connect(self.present)
@@ -180,7 +181,7 @@ class WallPage(Page):
     def project_changed(self) -> None:
         project, frame = self.document.project, self.frame
         # A wall that has begun stays, so that its variants can be loaded one after another.
-        if not (self.playing or self._loaded or (frame and frame.epoch)):
+        if not (self.playing or self._loaded or (frame and frame.begun)):
             self.epochs.suggest(min(project.settings.epochs or USUAL_EPOCHS, 10**6))
             if not (self.live and frame and trains_alike(self.live.project, project)):
                 self.reset()
@@ -217,7 +218,7 @@ class WallPage(Page):
         spans = common_spans(frame.tiles, measure)
         named = len(self.live.space.axes) == 1
         look = Look(theme, frame.plane, judge, name, measure, spans, named)
-        best = judge.best(frame.tiles) if frame.epoch else None
+        best = judge.best(frame.tiles) if frame.begun else None
         self.tiles.present(self.live.space, frame.tiles, look, best)
         self.summary.setText(summary(frame, look))
         self.winners.setText(winners(frame, look, best))

@@ -28,7 +28,7 @@ MOST_VARIANTS, MOST_BYTES = 64, 2 * 2**30
 # Weights, gradients, moments, masks, the best weights, snapshots and the steps between.
 COPIES_OF_WEIGHTS = 28
 GRID_POINTS_IN_ALL = 60_000
-SECONDS_A_TURN = 0.02
+SECONDS_A_TURN = 0.005
 
 
 def name_of(choice: Choice) -> str:
@@ -58,6 +58,10 @@ class Tile:
     @property
     def history(self) -> History:
         return self.model.run.history if self.model else History()
+
+    @property
+    def trained(self) -> bool:
+        return bool(self.model and (self.model.run.trained or self.diverged))
 
     @property
     def diverged(self) -> bool:
@@ -116,7 +120,9 @@ class Wall:
     def advance(self) -> None:
         """A short turn for those that are furthest behind, and at most an epoch."""
         if training := [group for group in self._groups if group.training]:
-            min(training, key=lambda group: group.cohort.epoch).advance()
+            min(
+                training, key=lambda group: (group.cohort.epoch, group.cohort.batches.row)
+            ).advance()
 
     def tiles(self, progress: Progress = unwatched) -> tuple[Tile, ...]:
         """One that has not changed stays the same object."""
@@ -167,7 +173,8 @@ class _Group:
 
     def measures(self, model: Model) -> dict[str, float]:
         run, history = model.run, model.run.history
-        if run.ending:  # An epoch's training score is taken while the weights still move.
+        # The history's last row is good enough only while epochs follow quickly upon one another.
+        if run.ending or (run.row and self._seconds_a_batch * self.cohort.batches.an_epoch > 1):
             return Trainer(self._network, model.project.settings, self._task, run).measures()
         return dict(zip(history.columns, history.rows[-1].tolist(), strict=True))
 
