@@ -1,15 +1,20 @@
 """The Improve menu's entries for many runs at once."""
 
 from functools import cache
+from typing import TYPE_CHECKING
 
-from ..lab.window import Lab
 from ..parts import Parts
 from .action import Action, Menu
+
+if TYPE_CHECKING:
+    from ..lab.window import Lab
 
 
 def entries(parts: Parts) -> list[Action | Menu | None]:
     @cache
-    def lab() -> Lab:
+    def lab() -> "Lab":
+        from ..lab.window import Lab  # Only now, so that the main window comes up sooner.
+
         return Lab(parts.window, parts.document, parts.runner, parts.views.chosen)
 
     def has_rows() -> bool:

@@ -1,6 +1,9 @@
-"""Walls that take one click."""
+"""What takes one click."""
 
 from typing import NamedTuple
+
+FIND = "Find me a good network"
+FIND_HELP = "Tries layers and settings for a minute, and loads the best. That can be undone."
 
 
 class Preset(NamedTuple):

@@ -23,10 +23,9 @@ from ..text import metric, metric_title
 from .leaderboard import Leaderboard
 from .page import Page, main_button
 from .plan_form import PlanForm
+from .presets import FIND, FIND_HELP
 from .scatter import Scatter
 
-FIND = "Find me a good network"
-FIND_HELP = "Tries layers and settings for a minute, and loads the best. That can be undone."
 INVITATION = f"Tick what to vary and press Search, or leave it all to “{FIND}”."
 # The plots may take at most this share of the time.
 PLOTS_SHARE = 0.1

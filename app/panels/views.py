@@ -13,7 +13,7 @@ from ...engine.project.model import Model
 from ...engine.search.validation import Choosers
 from ..controls.widgets import button, card, column, holding
 from ..document import Change, Document, Notice
-from ..lab.search import FIND, FIND_HELP
+from ..lab.presets import FIND, FIND_HELP
 from ..plots.boundary import BoundaryView
 from ..plots.loss import LossView
 from ..plots.weights import WeightsView
