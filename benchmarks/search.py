@@ -6,15 +6,17 @@
 `speed` gives both the same trials, training rows, validation rows and epochs, and all cores. Each
 time includes starting the workers and having the winner ready. Neuroloom keeps the winner's
 weights, so scikit-learn's refit is turned off, to its advantage; it also gets float32 rows that are
-already scaled. The table, such as spambase, is for the case of mixed architectures.
+already scaled. It runs once; Neuroloom's short time is the median of three. The table, such as
+spambase, is for the case of mixed architectures.
 
 `gain` hides a quarter of each table, and scores the proposed network and the one that "Find me a
 good network" gives on those rows. Without arguments it takes the tables that ship with Neuroloom.
 """
 
 import argparse
-import os
 import time
+import warnings
+from operator import itemgetter
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +52,7 @@ def small_case():
     inside = (np.hypot(*points) < 0.8).astype(np.float64)
     table = Table(tuple(map(Column, "xyc", ["number"] * 3, [*points, inside])))
     data = Dataset.of(Origin(""), table, Recipe(("x", "y"), ("c",), "classification"))
-    project = assemble(data, hidden_layers([8, 8], Relu()), Settings(0.03, Sgd(), 10, epochs=200))
+    project = assemble(data, hidden_layers([8, 8], Relu()), Settings(0.03, Sgd(), 10, epochs=100))
     network = configure(project.network, project.network.output.id, activation=Softmax())
     space = Space.of(learning_rate="0.001..0.3", l2="0.00001..0.01")
     return "2-8-8-2, batch 10", with_network(project, network), Plan(space, "random", 64)
@@ -110,9 +112,9 @@ def scikit_learn(project, trials):
     search = RandomizedSearchCV(
         network, candidates, n_iter=len(trials), cv=split, n_jobs=-1, refit=False, random_state=0
     )
-    os.environ["PYTHONWARNINGS"] = "ignore"  # Its workers warn that the epochs ran out.
     began = time.perf_counter()
-    search.fit(inputs, project.readout.truth(table)[0])
+    with warnings.catch_warnings(action="ignore"):
+        search.fit(inputs, project.readout.truth(table)[0])
     seconds = time.perf_counter() - began
     get_reusable_executor().shutdown()
     return seconds, search.best_score_
@@ -122,15 +124,12 @@ def speed(tables):
     heading = "Case | Trials | Rows | Epochs | Neuroloom | scikit-learn | Ratio | Best accuracies"
     print(f"| {heading} |\n" + "|---" * 8 + "|")
     for title, project, plan in (small_case(), *map(mixed_case, tables)):
-        ours, score, trials = min((neuroloom(project, plan) for _ in range(ROUNDS)), key=first)
+        rounds = sorted((neuroloom(project, plan) for _ in range(ROUNDS)), key=itemgetter(0))
+        ours, score, trials = rounds[ROUNDS // 2]
         theirs, their_score = scikit_learn(project, trials)
         sizes = f"{len(trials)} | {project.data.count(Part.TRAIN):,} | {project.settings.epochs}"
         times = f"{ours:.2f} s | {theirs:.1f} s | {theirs / ours:.1f}×"
         print(f"| {title} | {sizes} | {times} | {score:.3f}, {their_score:.3f} |", flush=True)
-
-
-def first(values):
-    return values[0]
 
 
 def gains(table, recipe, minutes, splits):

@@ -85,10 +85,11 @@ def is_chain(network: Network, sizes: Sequence[int]) -> bool:
 def _changes(owner: Any, choice: Choice) -> dict[str, Any]:
     """Those of a choice that are fields of a layer, or of the settings."""
     changes: dict[str, Any] = {}
+    declared = settings_of(owner.__class__)
     variables = sorted((VARIABLES[name] for name in choice), key=lambda each: bool(each.parent))
     for variable in variables:
         top, value = VARIABLES[variable.parent or variable.name], choice[variable.name]
-        if top.setting not in settings_of(type(owner)):
+        if top.setting not in declared:
             continue
         field = top.setting.name
         old = changes.get(field, getattr(owner, field))

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from ..basics import Refusal
 from ..data.splits import Part
-from ..project.edits import with_settings
 from ..project.project import Project
 from ..training.cohort import FREE
 from .backlog import MOST_MEMBERS, Backlog
@@ -24,12 +23,13 @@ from .space import VARIABLES, Choice, applied
 # For a project that sets no limit, because in the window a person stops it.
 USUAL_EPOCHS = 200
 # Choosing ahead finds trials of one shape, but must not keep a cancel or the workers waiting.
-SECONDS_FOR_CHOOSING = 0.15
+SECONDS_FOR_CHOOSING = 0.3
 
 
 def limited(project: Project) -> Project:
     """As a trial trains it. A limit of minutes would make results depend on the machine's load."""
-    return with_settings(project, epochs=project.settings.epochs or USUAL_EPOCHS, minutes=0.0)
+    settings = replace(project.settings, epochs=project.settings.epochs or USUAL_EPOCHS, minutes=0)
+    return Project(project.network, settings, project.data)
 
 
 @dataclass
@@ -73,8 +73,7 @@ class Dispatcher:
             yield choice, result
 
     def _results(self, bars: tuple[float, ...] | None, seconds: float) -> Iterator[Result]:
-        if len(self._jobs) < self._pool.slots:
-            yield from self._choose()
+        yield from self._choose()
         while len(self._jobs) < self._pool.slots and len(self._backlog):
             self._hand_out(bars)
         idle = len(self._jobs) < self._pool.slots and self._chosen < self._most
@@ -111,6 +110,8 @@ class Dispatcher:
         slots = self._pool.slots
         if self._plan.method != "auto":
             return 2 * slots * self._crowd
+        if len(self._jobs) >= slots:
+            return 0
         axes = (axis.variable for axis in self._plan.space.axes if axis.count > 1)
         fields = {VARIABLES[each.parent or each.name].setting.name for each in axes}
         crowd = min(self._crowd, 8, math.ceil(min(self._most, 1e18) / (4 * slots)))

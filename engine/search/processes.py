@@ -25,10 +25,12 @@ def cores() -> int:
 
 
 class Processes:
-    """Each worker has a thread that feeds it. It starts with its first job, and anew if it dies."""
+    """Each worker has a thread that feeds it. One that dies is replaced for the next job."""
 
-    def __init__(self, rows: bytes, count: int = 0) -> None:
-        self.slots = count or max(1, min(cores(), MOST_BYTES_OF_ROWS // len(rows)))
+    def __init__(self, rows: bytes, count: int, trials: float) -> None:
+        """A `count` of 0 takes one worker for each core."""
+        fitting = min(cores(), MOST_BYTES_OF_ROWS // len(rows))
+        self.slots = max(1, int(min(count or fitting, trials)))
         self._rows, self._closed, self._lock = rows, False, Lock()
         self._jobs: SimpleQueue[tuple[int, Job] | None] = SimpleQueue()
         self._reports: SimpleQueue[tuple[int, Report]] = SimpleQueue()
@@ -60,15 +62,17 @@ class Processes:
             thread.join()
 
     def _feed(self) -> None:
-        process = None
+        process, new = None, True
+        with suppress(OSError, EOFError):
+            process = self._start()  # It gets ready while the first trials are being chosen.
         while (work := self._jobs.get()) and not self._closed:
             try:
-                if new := process is None:
-                    process = self._start()
+                process = process or self._start()
                 self._see_through(process, new, *work)
+                new = False
             except (OSError, EOFError, MemoryError):
                 self._bury(process)
-                process = None
+                process, new = None, True
                 self._reports.put((work[0], Ended(DIED)))
         self._bury(process)
 

@@ -84,7 +84,11 @@ class Search:
         deadline = began + (plan.minutes * 60 or math.inf)
         rows = encoded(coded_folds(self.project, plan, progress))
         address = plan.scheduler.strip()
-        pool = Cluster(rows, address, progress) if address else Processes(rows, plan.workers)
+        pool = (
+            Cluster(rows, address, progress)
+            if address
+            else Processes(rows, plan.workers, plan.most_trials)
+        )
         with closing(pool):
             dispatcher, shown = Dispatcher(self.project, plan, pool, deadline), 0.0
             while not (self._cancelled or dispatcher.finished):
@@ -131,6 +135,8 @@ class Search:
             return [next(failures, "No trial was finished. Allow more time, or fewer epochs.")]
         if not best.choice and len(ranked) > 1:
             notes.append("No trial was clearly better than the design as it is, so that stays.")
+        if self.plan.with_present and all(trial.choice for trial in ranked):
+            notes.append("The design as it is did not finish in time, so it may still be better.")
         if self.folds == 1 and self.project.data.count(Part.VALIDATION) < ENOUGH_TO_JUDGE / 5:
             notes.append(
                 f"With {self.judged_on}, luck plays a large part. Use 5 folds to lessen it."

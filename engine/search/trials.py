@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from .plan import Ranking
 from .space import Choice, label
 
-# The present design stays unless the best trial is ahead by so many standard errors.
-CLEAR_LEAD = 1.0
+# The present design stays unless the best trial is ahead by so many standard errors. With
+# a smaller lead, winners on tables of a few hundred rows did no better on new rows, some far worse.
+CLEAR_LEAD = 2.0
 # The share of trials that pass the first checkpoint, and each later one.
 PASS_FIRST, PASS_LATER = 0.5, 0.7
 FEWEST_MARKS = 5

@@ -82,7 +82,7 @@ class Variable:
         """All values, if it is a choice among a few."""
         if isinstance(self.setting.type, inspect.BoolType):
             return False, True
-        return tuple(self.kinds or getattr(self.setting.type, "values", ()))
+        return (*self.kinds, *getattr(self.setting.type, "values", ()))
 
     @property
     def usual(self) -> str:
