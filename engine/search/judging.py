@@ -4,10 +4,10 @@ import numpy as np
 
 from ..basics import Array, Progress, counted
 from ..data.dataset import Dataset
+from ..data.logic import lists_every_case
 from ..data.splits import FEWEST_ROWS_TO_SPLIT, Part, folds, split
 from ..kinds import changed
 from ..project.edits import with_data, with_settings
-from ..project.learning import is_truth_table
 from ..project.project import Project, class_weights
 from ..training.learner import precision
 from .messages import Fold, Folds
@@ -20,7 +20,8 @@ ENOUGH_TO_JUDGE = 1000
 def fold_count(data: Dataset, plan: Plan) -> int:
     """1 for the validation rows, and 0 for the training rows, if no others can be had."""
     held_out, rows = data.count(Part.VALIDATION), len(_usable(data))
-    if rows < FEWEST_ROWS_TO_SPLIT or (not held_out and is_truth_table(data.table, data.recipe)):
+    by_heart = not held_out and lists_every_case(data.table, data.recipe.inputs)
+    if by_heart or rows < FEWEST_ROWS_TO_SPLIT:
         return min(1, held_out)
     if plan.folds > 1:
         return min(plan.folds, rows // 2)
