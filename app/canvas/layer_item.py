@@ -35,7 +35,9 @@ class Light(Enum):
 def summary(layer: Layer) -> str:
     if not isinstance(layer, Dense):
         return counted(layer.size, "value")
-    return f"{counted(layer.size, 'unit')} · {_activations(layer)}{' · frozen' * layer.frozen}"
+    options = {"BN": layer.normalised, f"drop {layer.dropout:.0%}": layer.dropout}
+    chosen = (name for name, on in (options | {"frozen": layer.frozen}).items() if on)
+    return " · ".join([counted(layer.size, "unit"), _activations(layer), *chosen])
 
 
 def _activations(layer: Layer) -> str:

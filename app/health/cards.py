@@ -124,7 +124,7 @@ class Cards(QScrollArea):
         self._calm.setVisible(not findings)
         run = self._document.run
         so_far = f"after {counted(run.epoch, 'epoch')}" if run.trained else "so far"
-        self.verdict.setText(f"✓ Nothing wrong {so_far}" if self._checkups.current else "Looking…")
+        self.verdict.setText(f"✓ No fault found {so_far}" if self._checkups.current else "Looking…")
         self.detail.setText(
             "As training goes on, the doctor watches the inputs, the units, the gradients, the "
             "rate and the fit. A finding will show here and on the canvas, with a remedy."

@@ -68,6 +68,8 @@ class PruneDialog(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
+        self.amount.setText("Ranking the wires…")
+        self.zeros.hide()
         self.confirm.setEnabled(False)
         self.errand.ask()
 

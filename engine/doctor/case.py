@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ..basics import Array, Progress
+from ..basics import Array, Progress, Refusal
 from ..data.logic import lists_every_case
 from ..data.splits import Part
 from ..layers.dense import Dense
@@ -73,7 +73,10 @@ class Case:
         """Of a trial with a remedy, or with none. None if it would take too long."""
         key = remedy.title if remedy else "", steps
         if key not in self._outcomes:
-            project = remedy.change(self.project) if remedy else self.project
+            try:
+                project = remedy.change(self.project) if remedy else self.project
+            except Refusal:  # A larger network may be beyond the limits.
+                return None
             rate = project.settings.learning_rate
             steps = 0 if project.obstacle else affordable(project, self.task, 1, steps)
             found = trial(project, self.task, [rate], steps, progress)[0] if steps else None
@@ -167,12 +170,12 @@ class Visit:
     def beats(self, loss: float, other: float) -> bool:
         return loss < other - CLEAR_GAIN * self.guessing
 
-    def helps(self, remedy: Remedy) -> bool:
+    def helps(self, remedy: Remedy, steps: int = TRIAL_STEPS) -> bool:
         """Whether its trial beats this run or, while the run is younger, a trial without it."""
-        cured = self.case.outcome(remedy, TRIAL_STEPS, self.progress)
+        cured = self.case.outcome(remedy, steps, self.progress)
         if not cured or not self.beats(cured.train, self.loss):
             return False
-        if self.steps >= TRIAL_STEPS:
+        if self.steps >= steps:
             return True
-        plain = self.case.outcome(None, TRIAL_STEPS, self.progress)
+        plain = self.case.outcome(None, steps, self.progress)
         return plain is not None and self.beats(cured.train, plain.train)

@@ -36,7 +36,7 @@ def underfitting(visit: Visit) -> Finding | None:
     held_out = np.fmin.reduce(visit.run.history["validation_loss"], initial=np.nan)
     for remedy in _more_freedom(visit):
         tried = visit.case.outcome(remedy, LONG_TRIAL, visit.progress)
-        if not tried or not visit.beats(tried.train, visit.loss):
+        if not tried or not visit.helps(remedy, LONG_TRIAL):
             continue
         if np.isnan(held_out) or visit.beats(tried.validation, held_out * SURELY):
             evidence = (

@@ -56,6 +56,9 @@ def rate_too_low(visit: Visit) -> Finding | None:
     slow = visit.had_time(2 * TRIAL_STEPS) and visit.loss > HARDLY_BEGUN * visit.guessing
     if not slow or not (rate := better_rate(visit, lower=False)):
         return None
+    own = visit.case.by_rate(visit.progress)[visit.project.settings.learning_rate]
+    if own < HARDLY_BEGUN * visit.guessing:  # It was only stopped too soon.
+        return None
     evidence = (
         f"In {visit.steps:,} steps the loss has only gone from {figure(visit.start.loss)} to "
         f"{figure(visit.loss)}. {_compared(visit, rate)}"

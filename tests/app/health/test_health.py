@@ -33,7 +33,7 @@ def pruning(user, model):
 
 def test_a_healthy_network_is_said_to_be_so_and_a_gate_has_no_pane(user):
     health, panes = examined(user), user.window.parts.views.panes
-    assert "Nothing wrong" in health.findings.verdict.text() and not panes.count_badge.isVisible()
+    assert "No fault found" in health.findings.verdict.text() and not panes.count_badge.isVisible()
     user.document.open(load("example:and-gate"))
     assert not panes.offers("Health")
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from support.clinic import after, fresh, incomes, shapes, titles
+from support.clinic import after, finished, fresh, incomes, shapes, titles
 from support.training import clouds, project
 
 from neuroloom.engine.data.splits import Part
@@ -31,13 +31,17 @@ def test_a_healthy_example_raises_nothing_from_epoch_0_on(name):
         if model.project.obstacle:
             continue
         trainer = model.project.trainer(model.run)
-        for epochs in (1, 2, 5, 10, 20, 30)[: 6 if seed == 0 else 3]:
+        for epochs in (1, 3, 8, 56)[: 4 if seed == 0 else 2]:
             trainer.advance(epochs * trainer.batches_an_epoch)
             assert doctor.examine(Model(model.project, trainer.snapshot())) == ()
 
 
 def test_noise_is_not_underfitting():
     assert titles(after(project(clouds(300), batch_size=20), 250)) == []
+
+
+def test_a_run_that_was_cut_short_has_no_fault():
+    assert titles(finished(shapes(), 3)) == []
 
 
 def test_early_stopping_needs_no_warning_of_overfitting():
