@@ -150,7 +150,11 @@ GROUPS: dict[str, Group] = {
     "Tables": {
         "iris": ("Three kinds of iris", lambda: _bundled("iris", [8])),
         "breast-cancer": ("Diagnosing breast cancer", lambda: _bundled("breast-cancer", [8])),
-        "cpu": ("Predicting a computer's speed", lambda: _bundled("cpu", [10])),
+        # Its few validation rows would end training long before the fast machines are learned.
+        "cpu": (
+            "Predicting a computer's speed",
+            lambda: with_settings(_bundled("cpu", [10]), epochs=200, patience=0),
+        ),
         "house-prices": ("House prices (synthetic)", lambda: _linear(made_up.houses())),
         "credit": (
             "Credit default, from the raw columns (synthetic)",
