@@ -3,6 +3,8 @@
 import logging
 import time
 from contextlib import suppress
+from importlib.metadata import version
+from pkgutil import resolve_name
 from typing import Any
 
 from ..basics import Progress, Refusal
@@ -10,6 +12,7 @@ from .jobs import perform
 from .messages import Advanced, Ended, Folds, Job, Report, decoded, encoded
 from .processes import DIED
 
+VERSION = version("neuroloom")
 SECONDS_TO_CONNECT, SECONDS_FOR_A_FIRST_WORKER, SECONDS_WITHOUT_WORKERS = 5.0, 5.0, 60.0
 
 
@@ -35,6 +38,7 @@ class Cluster:
         self._rows, self._address = rows, address
         self._futures: dict[int, Any] = {}
         self._shared: Any = None
+        self._checked: set[str] = set()
         self._client = _connected(address)
         self.slots, self._counted, self._manned = 0, 0.0, time.monotonic()
         try:
@@ -72,27 +76,40 @@ class Cluster:
     def _collected(self, future: Any) -> list[Report]:
         try:
             return list(decoded(future.result(timeout=10), list[Report]))
-        except ImportError as error:
-            raise self._unfit(error) from None
         except Exception as error:
             if "deserializ" in str(error).lower():
-                raise self._unfit(error) from None
+                raise self._unfit("its scheduler") from None
             self._counted = 0.0
             return [Ended(DIED)]
 
-    def _unfit(self, error: Exception) -> Refusal:
+    def _unfit(self, who: str) -> Refusal:
         return Refusal(
-            f"The cluster at {self._address} cannot run trials ({type(error).__name__}). Install "
-            "this version of Neuroloom on its scheduler and on every worker."
+            f"The cluster at {self._address} cannot run trials: {who} lacks Neuroloom {VERSION}. "
+            "Install that on the scheduler and on every worker."
         )
+
+    def _check(self, workers: list[str]) -> None:
+        """One that cannot import a task's function would never answer."""
+        name = f"{__name__}:VERSION"
+        for worker, found in self._client.run(
+            resolve_name, name, workers=workers, on_error="return"
+        ).items():
+            gone = isinstance(found, OSError | KeyError)
+            if found != VERSION and not gone:
+                raise self._unfit(f"the worker {worker}")
+        self._checked.update(workers)
 
     def _count_workers(self, patience: float) -> int:
         """Threads of one worker share Python's lock, so each worker takes one job at a time."""
         try:
-            count = self._client.sync(self._client.scheduler.ncores, callback_timeout=10)
+            workers = self._client.sync(self._client.scheduler.ncores, callback_timeout=10)
+            if new := list(set(workers) - self._checked):
+                self._check(new)
+        except Refusal:
+            raise
         except Exception:
             raise Refusal(f"The connection to the scheduler at {self._address} was lost.") from None
-        self.slots, self._counted = len(count), time.monotonic()
+        self.slots, self._counted = len(workers), time.monotonic()
         if self.slots:
             self._manned = self._counted
         elif self._counted > self._manned + patience:

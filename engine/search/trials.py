@@ -42,7 +42,7 @@ class Trial:
 
     @property
     def remark(self) -> str:
-        return "Stopped early, as it was behind." if self.stopped else self.failure
+        return "Stopped early for being behind." if self.stopped else self.failure
 
 
 class Leaderboard:

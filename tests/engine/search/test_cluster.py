@@ -66,6 +66,10 @@ def test_a_search_outlives_a_worker(start, tmp_path, monkeypatch):
                 "127.0.0.1"
             }
 
+        with monkeypatch.context() as patch, pytest.raises(Refusal, match="lacks Neuroloom 99"):
+            patch.setattr(cluster, "VERSION", "99")
+            Search(design, plan).run()
+
         def stop_a_worker(trial):
             if len(remote.trials) == 4:
                 workers[0].kill()
