@@ -96,9 +96,14 @@ def settings_of(kind: type[Value]) -> tuple[Setting, ...]:
 V = TypeVar("V", bound=Value)
 
 
+@cache
+def _types(kind: type[Value]) -> dict[str, Any]:
+    return {field.name: field.type for field in msgspec.structs.fields(kind)}
+
+
 def changed(value: V, **changes: Any) -> V:
     """A copy with some fields changed. A setting outside its declared range is refused."""
-    types = {field.name: field.type for field in msgspec.structs.fields(value)}
+    types = _types(type(value))
     for declared in settings_of(type(value)):
         if declared.name in changes:
             new = changes[declared.name]

@@ -15,7 +15,7 @@ def entries(parts: Parts) -> list[Action | Menu | None]:
     def lab() -> "Lab":
         from ..lab.window import Lab  # Only now, so that the main window comes up sooner.
 
-        return Lab(parts.window, parts.document, parts.runner, parts.views.chosen)
+        return Lab(parts.window, parts.document, parts.runner)
 
     def has_rows() -> bool:
         return parts.document.project.data.table.rows > 0

@@ -8,7 +8,7 @@ from ...engine.analysis.evaluation import Assessment, assess
 from ...engine.basics import Refusal, counted
 from ...engine.data.splits import Part
 from ...engine.project.edits import with_settings
-from ...engine.project.model import Model
+from ...engine.project.model import USUAL_EPOCHS, Model
 from ...engine.training.rules import Rule
 from ..text import metric, metric_title
 from . import scores, train_options
@@ -16,9 +16,6 @@ from .options import number
 from .output import note, print_json, print_table, progress_bar
 from .saving import check_out, keeps_rows
 from .starting import starting_model
-
-# For a project that sets no limit, because in the window a person stops it.
-USUAL_EPOCHS = 200
 
 
 def add_arguments(parser: ArgumentParser) -> None:

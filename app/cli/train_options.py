@@ -16,7 +16,7 @@ from ...engine.project.edits import with_network
 from ...engine.project.learning import with_choices
 from ...engine.project.project import Project
 from ...engine.training.losses import Loss
-from ...engine.training.penalties import L1, L2, ElasticNet, NoPenalty, Penalty
+from ...engine.training.penalties import Penalty, penalty_of
 from ...engine.training.schedules import Schedule
 from ...engine.training.settings import Optimiser
 from .options import add_json, add_reading, add_target, columns_named, number, whole_number
@@ -175,8 +175,4 @@ def _regularised(project: Project, arguments: Namespace) -> Project:
 def _penalty(l1: float, l2: float) -> Penalty:
     if l1 < 0 or l2 < 0:
         raise Refusal("The penalties --l1 and --l2 must be at least 0.")
-    if l1 and l2:
-        return changed(ElasticNet(), strength=l1 + l2, l1_share=l1 / (l1 + l2))
-    if l1 or l2:
-        return changed(L1(), strength=l1) if l1 else changed(L2(), strength=l2)
-    return NoPenalty()
+    return penalty_of(l1, l2)

@@ -12,7 +12,7 @@ from ...engine.basics import Progress, counted
 from ...engine.data.splits import Part
 from ...engine.project.edits import trains_alike
 from ...engine.project.project import Project
-from ...engine.search.validation import MOST_FOLDS, Choosers, cross_validate
+from ...engine.search.validation import MOST_FOLDS, cross_validate
 from ..controls.form import captioned
 from ..controls.tables import Cells, TableView
 from ..controls.widgets import STRETCH, column, holding, label, row
@@ -22,7 +22,6 @@ from ..plots.chart import Chart
 from ..plots.legend import Entry, Key, Legend
 from ..plots.marks import Dots, Line, Mark
 from ..results.cards import titled
-from ..results.chosen import Chosen, owned_up
 from ..results.scores import spread
 from ..runner import Runner
 from ..text import metric, metric_title
@@ -40,20 +39,18 @@ class _Asked:
     project: Project
     count: int
     epochs: int
-    choosers: Choosers | None
     found: Assessment | None = None  # From the folds that are done.
     complete: bool = False
 
     def work(self, progress: Progress) -> None:
         for found in cross_validate(self.project, self.count, self.epochs, progress):
-            self.found = owned_up(found, self.project.data, self.choosers)
+            self.found = found
         self.complete = True
 
 
 class FoldsPage(Page):
-    def __init__(self, document: Document, runner: Runner, chosen: Chosen) -> None:
+    def __init__(self, document: Document, runner: Runner) -> None:
         super().__init__(document, runner, 50)
-        self._chosen = chosen
         self._asked: _Asked | None = None
         self._shown: tuple[object, ...] = ()
         self.count = Amount(self, "Folds", "Into how many parts the rows are dealt.", 2, MOST_FOLDS)
@@ -95,9 +92,7 @@ class FoldsPage(Page):
             self.stop()
             return
         self.said.emit("")
-        self._asked = _Asked(
-            self.document.project, self.count.amount, self.epochs.amount, self._chosen.choosers
-        )
+        self._asked = _Asked(self.document.project, self.count.amount, self.epochs.amount)
         self.work.start(self._asked.work)
         self.present()
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from ...engine.analysis.scales import Span
 from ...engine.basics import Refusal
 from ...engine.project.model import Model
-from ...engine.search.validation import Choosers
 from ..controls.fields import NumberField, by_one
 from ..controls.widgets import button, explain
 from ..document import Change, Document
@@ -27,7 +26,7 @@ class Page(QWidget):
     """What it shows is about the data at hand, and is cleared when that changes."""
 
     said = Signal(str)  # What is amiss; empty when that is over.
-    picked = Signal(Model, str, Choosers)  # A model to load, with its name.
+    picked = Signal(Model, str)  # A model to load, with its name.
 
     def __init__(self, document: Document, runner: Runner, milliseconds: int) -> None:
         super().__init__()

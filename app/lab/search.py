@@ -4,16 +4,13 @@ import time
 from dataclasses import dataclass, field
 from functools import partial
 
-import numpy as np
 from PySide6.QtWidgets import QProgressBar
 
 from ...engine.basics import Progress, Refusal, counted
-from ...engine.data.splits import Part
 from ...engine.project.edits import trains_alike
 from ...engine.project.model import Model
 from ...engine.search.search import Plan, Search, Trial, Verdict, good_plan
 from ...engine.search.space import Space
-from ...engine.search.validation import Choosers
 from ..controls.widgets import STRETCH, button, column, holding, label, row
 from ..document import Document
 from ..results.cards import titled
@@ -152,12 +149,7 @@ class SearchPage(Page):
             self._hand_over(*outcome.winner[:2])
 
     def _hand_over(self, trial: Trial, model: Model) -> None:
-        assert self.outcome
-        search, data = self.outcome.search, model.project.data
-        rows = data.rows(Part.VALIDATION if search.folds else Part.TRAIN)
-        rows = np.flatnonzero(data.parts <= Part.VALIDATION) if search.folds > 1 else rows
-        name = f"trial {trial.number:,} ({trial.label})"
-        self.picked.emit(model, name, Choosers(data, rows, len(self.outcome.trials)))
+        self.picked.emit(model, f"trial {trial.number:,} ({trial.label})")
 
     def present(self) -> None:
         self._show_state()

@@ -9,13 +9,12 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QToolButton, QWidget
 
 from ...engine.basics import Refusal
 from ...engine.data.splits import Part
-from ...engine.project.edits import trains_alike, with_settings
+from ...engine.project.edits import chosen_by, trains_alike, with_settings
 from ...engine.project.model import Model
 from ...engine.project.project import Project
 from ...engine.search import space as spaces
 from ...engine.search.space import VARIABLES, Space
 from ...engine.search.tally import Judge, common_spans
-from ...engine.search.validation import Choosers
 from ...engine.search.wall import name_of
 from ..controls.fields import Choice
 from ..controls.form import captioned
@@ -247,10 +246,10 @@ class WallPage(Page):
         own, project = self.live.project.settings, tile.model.project
         epochs = tile.choice.get("epochs", own.epochs)
         project = with_settings(project, epochs=epochs, minutes=own.minutes)
-        self._loaded = place, project
         part = Part[self.tiles.buttons[place].look.judge.part.upper()]
-        choosers = Choosers(project.data, project.data.rows(part), len(self.tiles.buttons))
-        self.picked.emit(Model(project, tile.model.run), name_of(tile.choice), choosers)
+        project = chosen_by(project, project.data.rows(part), len(self.tiles.buttons))
+        self._loaded = place, project
+        self.picked.emit(Model(project, tile.model.run), name_of(tile.choice))
 
 
 def _round(look: str, side: int, name: str, help: str) -> QToolButton:

@@ -5,11 +5,9 @@ from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from ...engine.project.model import Model
-from ...engine.search.validation import Choosers
 from ..controls.widgets import button, column, holding, label, row
 from ..document import Change, Document
 from ..plots.controls import style_sheet
-from ..results.chosen import Chosen
 from ..runner import Runner
 from .folds import FoldsPage
 from .page import Page
@@ -21,12 +19,12 @@ EDGES = QMargins(12, 24, 12, 12)
 
 
 class Lab(QDialog):
-    def __init__(self, parent: QWidget, document: Document, runner: Runner, chosen: Chosen) -> None:
+    def __init__(self, parent: QWidget, document: Document, runner: Runner) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.setWindowTitle("Compare – Neuroloom")
-        self._document, self._runner, self._chosen = document, runner, chosen
+        self._document, self._runner = document, runner
         self.wall = WallPage(document, runner)
-        self.folds = FoldsPage(document, runner, chosen)
+        self.folds = FoldsPage(document, runner)
         self.search = SearchPage(document, runner)
         self._pages: dict[str, Page] = {
             "Wall": self.wall,
@@ -74,10 +72,10 @@ class Lab(QDialog):
             for page in self._pages.values():
                 page.stop()
 
-    def _load(self, model: Model, name: str, choosers: Choosers) -> None:
+    def _load(self, model: Model, name: str) -> None:
         self._runner.pause()
-        self._chosen.adopt(
-            "Load a variant" if self.sender() is self.wall else "Load a trial", model, choosers
+        self._document.adopt(
+            "Load a variant" if self.sender() is self.wall else "Load a trial", model
         )
         self._say(f"Loaded into the main window, with its weights and curves: {name}.", False)
 

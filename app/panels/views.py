@@ -7,17 +7,13 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget
 
 from ...engine.analysis.evaluation import Assessment
 from ...engine.analysis.explanations import importance
-from ...engine.basics import Progress
 from ...engine.data.splits import FEWEST_ROWS_TO_SPLIT
-from ...engine.project.model import Model
-from ...engine.search.validation import Choosers
 from ..controls.widgets import button, card, column, holding
 from ..document import Change, Document, Notice
 from ..lab.presets import FIND, FIND_HELP
 from ..plots.boundary import BoundaryView
 from ..plots.loss import LossView
 from ..plots.weights import WeightsView
-from ..results.chosen import Chosen, owned_up
 from ..results.explain import Explanation
 from ..results.inquiry import Inquiry
 from ..results.scores import Scores, best_assessment
@@ -45,17 +41,9 @@ class Views(QTabWidget):
         live.setSizes([2900, 3500])
 
         self.scores, self.explanation = Scores(), Explanation(document, runner)
-        self.chosen = Chosen(document, self)
         self.results = Inquiry(
-            document,
-            runner,
-            "Scoring…",
-            _assessment,
-            self.scores,
-            self._show_scores,
-            lambda: (self.chosen.choosers,),
+            document, runner, "Scoring…", best_assessment, self.scores, self._show_scores
         )
-        self.chosen.changed.connect(self.results.refresh)
         self.results.answered.connect(self._announce)
         self.explain = Inquiry(
             document,
@@ -118,7 +106,3 @@ class Views(QTabWidget):
             text += f" {assessment.notes[0]}" if assessment.flatters else ""
             remedy = "See the results", lambda: self.setCurrentWidget(self.results)
             self._document.noticed.emit(Notice(text, remedy=remedy))
-
-
-def _assessment(model: Model, choosers: Choosers | None, progress: Progress) -> Assessment:
-    return owned_up(best_assessment(model, progress), model.project.data, choosers)

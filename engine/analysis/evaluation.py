@@ -11,10 +11,11 @@ from ..data.copies import SAMPLE_ROWS, share_found
 from ..data.dataset import Dataset
 from ..data.features import UNKNOWN
 from ..data.readers.parallel import part_of
-from ..data.readout import Readout
-from ..data.splits import Part, has_target
+from ..data.readout import Readout, r2
+from ..data.splits import FEWEST_ROWS_TO_SPLIT, Part, has_target
 from ..data.table import Table
 from ..project.model import Model, Predictions
+from ..project.project import Project
 from .folds import turns, untrained_twin
 from .metrics import PerClass, Roc, class_metrics, confusion, number_metrics, per_class, roc
 from .plane import classes_of
@@ -123,7 +124,22 @@ def assess(model: Model, progress: Progress = unwatched) -> Assessment:
     """On the test rows if there are any, and otherwise by cross-validation."""
     data = model.project.data
     found = _tested(model, progress) if data.count(Part.TEST) else _cross_validated(model, progress)
-    return _with_verdict(found, data)
+    return owned_up(_with_verdict(found, data), model.project)
+
+
+def owned_up(found: Assessment, project: Project) -> Assessment:
+    """With a note if rows that chose the design are scored, as after a search or a new split."""
+    choosers = project.choosers
+    if not (choosers and (chose := np.isin(found.rows, choosers.rows)).any()):
+        return found
+    which = "these very rows" if chose.all() else f"{chose.sum():,} of these rows"
+    note = f"This score flatters: {which} chose the design, out of {choosers.among:,}."
+    if np.count_nonzero(~chose) >= FEWEST_ROWS_TO_SPLIT and found.periods is None:
+        answers, truth = found.contenders["network"].answers[:, ~chose], found.truth[:, ~chose]
+        right = (answers == truth).mean()
+        score = f"{right:.1%}" if found.readout.classifies else f"{r2(answers, truth):.3f}"
+        note += f" On the other {truth.shape[1]:,} it is {score}."
+    return replace(found, notes=(note, *found.notes), flatters=True)
 
 
 def assess_table(model: Model, table: Table, progress: Progress = unwatched) -> Assessment:

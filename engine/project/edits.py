@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from msgspec import structs
 
+from ..basics import Array
 from ..data.dataset import Dataset
 from ..data.preparation import ClassTarget
 from ..kinds import changed
@@ -19,7 +21,7 @@ from ..ops.activations import Activation, Linear, Sigmoid, Softmax
 from ..training.history import History
 from ..training.losses import CrossEntropy, Loss, SquaredError
 from ..training.run import Run
-from .project import Project
+from .project import Choosers, Project
 
 USUAL_PATIENCE = 50
 
@@ -55,7 +57,20 @@ def with_data(project: Project, data: Dataset) -> Project:
     settings = project.settings if loss == old_loss else changed(project.settings, loss=loss)
     if _for_a_class(project.data) and not _for_a_class(data) and not settings.patience:
         settings = changed(settings, patience=USUAL_PATIENCE)
-    return _ends_fitted(Project(network, settings, data))
+    choosers = project.choosers if _rows_of(data) == _rows_of(project.data) else None
+    return _ends_fitted(Project(network, settings, data, choosers))
+
+
+def _rows_of(data: Dataset) -> object:
+    """Another split or other columns leave the rows what they were."""
+    return data.origin.title, data.origin.generation, data.table.rows
+
+
+def chosen_by(project: Project, rows: Array, among: int) -> Project:
+    """Notes that the design came out of a comparison, perhaps of variants of an earlier winner."""
+    earlier = project.choosers or Choosers(rows, among)
+    choosers = Choosers(np.union1d(rows, earlier.rows), max(among, earlier.among))
+    return replace(project, choosers=choosers) if among > 1 else project
 
 
 def _for_a_class(data: Dataset) -> bool:

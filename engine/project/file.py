@@ -24,7 +24,7 @@ from ..training.history import History
 from ..training.run import Best, Ending, Run
 from ..training.settings import Settings
 from .consistency import check
-from .project import Project
+from .project import Choosers, Project
 
 SUFFIX = ".nloom"
 VERSION = 2
@@ -61,13 +61,14 @@ class _Document(Value, frozen=True):
     preparation: Preparation
     columns: tuple[_Heading, ...]
     run: _Progress
+    chosen_among: Count = 0
 
 
 def write(path: Path, project: Project, run: Run, progress: Progress = unwatched) -> None:
     document = msgspec.json.encode(_document(project, run), order="deterministic")
     with replacing(path) as file, zipfile.ZipFile(file, "w") as archive:
         archive.writestr(DOCUMENT, msgspec.json.format(document, indent=1))
-        for done, (name, array) in enumerate(members := list(_arrays(project.data, run))):
+        for done, (name, array) in enumerate(members := list(_arrays(project, run))):
             progress(done / len(members))
             with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 np.lib.format.write_array(member, array, allow_pickle=False)
@@ -92,10 +93,12 @@ def _document(project: Project, run: Run) -> _Document:
         data.preparation,
         tuple(_Heading(c.name, c.type, c.labels, c.spellings) for c in data.table),
         _Progress(*counts, run.ending, best, run.history.columns, run.updates, run.seconds),
+        project.choosers.among if project.choosers else 0,
     )
 
 
-def _arrays(data: Dataset, run: Run) -> Iterator[tuple[str, Array]]:
+def _arrays(project: Project, run: Run) -> Iterator[tuple[str, Array]]:
+    data = project.data
     yield from ((f"weights/{name}", values) for name, values in run.weights.items())
     yield "history", run.history.rows
     if run.moments is not None:
@@ -103,6 +106,8 @@ def _arrays(data: Dataset, run: Run) -> Iterator[tuple[str, Array]]:
     if run.best:
         yield from ((f"best/{name}", values) for name, values in run.best.weights.items())
     yield "parts", data.parts
+    if project.choosers:
+        yield "choosers", project.choosers.rows.astype(np.int64)
     yield from ((f"columns/{index}", column.values) for index, column in enumerate(data.table))
 
 
@@ -173,7 +178,9 @@ def _assembled(document: _Document, archive: zipfile.ZipFile, path: Path) -> tup
     )
     table, parts = Table(tuple(columns)), array("parts", ("int8", "int64"))
     data = Dataset(document.origin, table, document.recipe, parts, document.preparation)
-    project, saved = Project(document.network, document.settings, data), document.run
+    among, saved = document.chosen_among, document.run
+    choosers = Choosers(array("choosers", ("int64",)).ravel(), among) if among else None
+    project = Project(document.network, document.settings, data, choosers)
     run = Run(
         folder("weights/"),
         History(saved.history, array("history")),

@@ -26,6 +26,8 @@ EXAMPLE_PREFIX = "example:"
 # Coded inputs take far more memory than the table, so only about so many exist at a time.
 VALUES_A_PIECE = 4_000_000
 BATCHES_BETWEEN_REPORTS = 200
+# For a project that sets no limit, because in the window a person stops it.
+USUAL_EPOCHS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,7 +140,8 @@ class Model:
 
     def without_rows(self) -> "Model":
         """To hand on: it predicts as before, and holds nothing of any single row."""
-        return Model(replace(self.project, data=self.project.data.without_rows()), self.run)
+        data = self.project.data.without_rows()
+        return Model(replace(self.project, data=data, choosers=None), self.run)
 
     def save(self, path: str | PathLike[str], progress: Progress = unwatched) -> None:
         file.write(Path(path), self.project, self.run, progress)

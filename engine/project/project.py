@@ -21,10 +21,19 @@ from .problems import Problem, find_problems
 
 
 @dataclass(frozen=True, eq=False)
+class Choosers:
+    """The rows by whose score a design was chosen. They have played a part ever after."""
+
+    rows: Array
+    among: int  # How many designs were compared.
+
+
+@dataclass(frozen=True, eq=False)
 class Project:
     network: Network
     settings: Settings
     data: Dataset
+    choosers: Choosers | None = None
 
     @cached_property
     def readout(self) -> Readout:

@@ -1,5 +1,6 @@
 """A choice is one value for each of some variables. Here it meets a project."""
 
+import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
 
@@ -11,7 +12,7 @@ from ..project.learning import with_choices
 from ..project.project import Project
 from ..project.proposal import proposed_layers
 from ..training.learner import has_steps
-from ..training.penalties import L1, L2, ElasticNet, NoPenalty, Penalty
+from ..training.penalties import L2, penalty_of
 from ..training.rules import Rule
 from .variables import VARIABLES, Plain, Variable
 
@@ -41,13 +42,14 @@ def applied(project: Project, choice: Choice) -> Project:
     changes = _changes(project.settings, choice)
     if "l1" in choice or "l2" in choice:
         l1, l2 = changes.get("penalty", project.settings.penalty).strengths
-        changes["penalty"] = penalty_of(choice.get("l1", l1), choice.get("l2", l2))
-    chosen = with_choices(Project(network, project.settings, project.data), **changes)
+        strengths: list[Any] = [choice.get("l1", l1), choice.get("l2", l2)]
+        changes["penalty"] = penalty_of(*strengths)
+    chosen = with_choices(dataclasses.replace(project, network=network), **changes)
     was_rule, is_rule = (isinstance(x.settings.optimiser, Rule) for x in (project, chosen))
     # The threshold unit that a rule taught has no slope for an optimiser to follow.
     blocker = chosen.blocker if was_rule and not is_rule else None
     if blocker and blocker.remedy and has_steps(network.layer(blocker.layer)):
-        return Project(blocker.remedy[1], chosen.settings, chosen.data)
+        return dataclasses.replace(chosen, network=blocker.remedy[1])
     return chosen
 
 
@@ -66,14 +68,6 @@ def present(project: Project, name: str) -> Plain | None:
         found = {layer.size for layer in hidden}
     value = found.pop() if len(found) == 1 else None
     return value.key() if isinstance(value, Kind) else value
-
-
-def penalty_of(l1: Any, l2: Any) -> Penalty:
-    if l1 and l2:
-        return changed(ElasticNet(), strength=l1 + l2, l1_share=l1 / (l1 + l2))
-    if l1 or l2:
-        return changed(L1(), strength=l1) if l1 else changed(L2(), strength=l2)
-    return NoPenalty()
 
 
 def is_chain(network: Network, sizes: Sequence[int]) -> bool:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from ..basics import Refusal
 from ..data.splits import Part
+from ..project.model import USUAL_EPOCHS
 from ..project.project import Project
 from ..training.cohort import FREE
 from .backlog import MOST_MEMBERS, Backlog
@@ -20,8 +21,6 @@ from .processes import Processes
 from .samplers import sampler_for
 from .space import VARIABLES, Choice, applied
 
-# For a project that sets no limit, because in the window a person stops it.
-USUAL_EPOCHS = 200
 # Choosing ahead finds trials of one shape, but must not keep a cancel or the workers waiting.
 SECONDS_FOR_CHOOSING = 0.3
 

@@ -30,6 +30,11 @@ def fold_count(data: Dataset, plan: Plan) -> int:
     return 5 if rows < 2 * ENOUGH_TO_JUDGE else 3
 
 
+def judging_rows(data: Dataset, count: int) -> Array:
+    """`count` is as `fold_count` gives it."""
+    return _usable(data) if count > 1 else data.rows(Part.VALIDATION if count else Part.TRAIN)
+
+
 def judged_on(data: Dataset, count: int) -> str:
     """Such as “30 validation rows”."""
     if count > 1:

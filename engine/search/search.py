@@ -14,12 +14,13 @@ from dataclasses import dataclass, replace
 
 from ..basics import Progress, Refusal, counted, unwatched
 from ..data.splits import Part
+from ..project.edits import chosen_by
 from ..project.model import Model
 from ..project.project import Project
 from ..training.run import Run
 from .cluster import Cluster
 from .dispatch import Dispatcher, limited
-from .judging import ENOUGH_TO_JUDGE, coded_folds, fold_count, judged_on
+from .judging import ENOUGH_TO_JUDGE, coded_folds, fold_count, judged_on, judging_rows
 from .messages import Result, encoded
 from .plan import Plan, good_plan
 from .processes import Processes
@@ -108,9 +109,9 @@ class Search:
         """A trial, trained in full on the project's own split. As a rule, that is done now."""
         project = applied(self.project, trial.choice)
         run = self._runs.get(trial.number)
-        return Model(
-            project, run or Model(limited(project), project.fresh_run()).trained(progress).run
-        )
+        run = run or Model(limited(project), project.fresh_run()).trained(progress).run
+        rows = judging_rows(project.data, self.folds)
+        return Model(chosen_by(project, rows, len(self._board.ranked)), run)
 
     def verdict(self, trial: Trial, model: Model) -> Verdict:
         """The score to show for the winner: on the test rows, if there are any."""

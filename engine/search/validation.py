@@ -1,15 +1,10 @@
 """k-fold cross-validation of a design, whether or not it has been trained."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
 
-import numpy as np
-
-from ..analysis.evaluation import Assessment, assess_folds, pooled
-from ..basics import Array, Progress, Refusal, counted, unwatched
-from ..data.dataset import Dataset
-from ..data.readout import r2
-from ..data.splits import FEWEST_ROWS_TO_SPLIT, Part
+from ..analysis.evaluation import Assessment, assess_folds, owned_up, pooled
+from ..basics import Progress, Refusal, counted, unwatched
+from ..data.splits import Part
 from ..project.edits import with_settings
 from ..project.model import Model
 from ..project.project import Project
@@ -25,7 +20,7 @@ def cross_validate(
     project, done = with_settings(project, epochs=epochs), []
     for fold in assess_folds(Model(project, project.fresh_run()), count, progress):
         done.append(fold)
-        yield pooled(done, project.data)
+        yield owned_up(pooled(done, project.data), project)
 
 
 def _check(project: Project, count: int, epochs: int) -> None:
@@ -43,43 +38,3 @@ def _check(project: Project, count: int, epochs: int) -> None:
             f"{count} folds take at least {needed} rows, and the data has {counted(rows, 'row')} "
             "to deal out."
         )
-
-
-@dataclass(frozen=True, eq=False)
-class Choosers:
-    """The rows by whose score a design was chosen. They have played a part ever after."""
-
-    data: Dataset
-    rows: Array
-    among: int  # How many designs were compared.
-
-    def after(self, earlier: "Choosers | None") -> "Choosers":
-        """A choice among variants of what was chosen before."""
-        if not (earlier and earlier._are_in(self.data)):
-            return self
-        return Choosers(
-            self.data, np.union1d(self.rows, earlier.rows), max(self.among, earlier.among)
-        )
-
-    def _are_in(self, data: Dataset) -> bool:
-        """Another split or other columns leave the rows what they were."""
-        own, other = (
-            (x.origin.title, x.origin.generation, x.table.rows) for x in (self.data, data)
-        )
-        return own == other
-
-    def owned_up(self, found: Assessment, data: Dataset) -> Assessment:
-        """With a note if some of them are scored, as after cross-validation or a new split."""
-        chose = np.isin(found.rows, self.rows)
-        if not (self.among > 1 and self._are_in(data) and chose.any()):
-            return found
-        which = "these very rows" if chose.all() else f"{chose.sum():,} of these rows"
-        note = f"This score flatters: {which} chose the design, out of {self.among:,}."
-        if np.count_nonzero(~chose) >= FEWEST_ROWS_TO_SPLIT and found.periods is None:
-            answers, truth = found.contenders["network"].answers[:, ~chose], found.truth[:, ~chose]
-            classifies = found.readout.classifies
-            score = (
-                f"{(answers == truth).mean():.1%}" if classifies else f"{r2(answers, truth):.3f}"
-            )
-            note += f" On the other {truth.shape[1]:,} it is {score}."
-        return replace(found, notes=(note, *found.notes), flatters=True)

@@ -2,7 +2,7 @@
 
 from typing import Annotated, TypeAlias
 
-from ..kinds import Kind, setting
+from ..kinds import Kind, changed, setting
 
 Strength = Annotated[
     float, setting("Strength", "How much large weights cost.", ladder=True, ge=0, le=100)
@@ -64,3 +64,12 @@ class ElasticNet(BasePenalty, frozen=True):
 
 
 Penalty: TypeAlias = NoPenalty | L1 | L2 | ElasticNet
+
+
+def penalty_of(l1: float, l2: float) -> Penalty:
+    """The one with these `strengths`."""
+    if l1 and l2:
+        return changed(ElasticNet(), strength=l1 + l2, l1_share=l1 / (l1 + l2))
+    if l1 or l2:
+        return changed(L1(), strength=l1) if l1 else changed(L2(), strength=l2)
+    return NoPenalty()

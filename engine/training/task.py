@@ -26,8 +26,8 @@ class Examples:
         return taken(self.targets), None if self.importance is None else taken(self.importance)
 
     def sample(self, most: int) -> "Examples":
-        """Evenly spaced rows."""
-        rows = np.arange(0, len(self), -(-len(self) // most) or 1)
+        """Always the same rows. Evenly spaced ones could all be of one class."""
+        rows = np.sort(np.random.default_rng(0).choice(len(self), min(most, len(self)), False))
         return Examples(self.inputs[rows], *self.answers(rows))
 
 

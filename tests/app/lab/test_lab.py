@@ -107,7 +107,7 @@ def test_a_trial_is_loaded_and_the_results_own_up_to_the_choice(user):
     assert "30 of these rows chose the design, out of 4" in views.scores.caveat.text()
     assert views.scores.caveat.isVisible() and "±" in views.scores.spread.text()
     user.press("Ctrl+Z")
-    assert not (views.chosen.choosers or user.document.run.trained)
+    assert not (user.document.project.choosers or user.document.run.trained)
 
 
 def test_one_button_finds_a_good_network(user, monkeypatch):

@@ -9,8 +9,10 @@ from sklearn.metrics import brier_score_loss
 from support.training import clouds, dataset, project, table
 
 from neuroloom.engine import Model, Refusal, load
+from neuroloom.engine.analysis.evaluation import assess
 from neuroloom.engine.data.splits import Part
 from neuroloom.engine.data.table import Table
+from neuroloom.engine.project.edits import with_data
 from neuroloom.engine.search import processes
 from neuroloom.engine.search.jobs import perform
 from neuroloom.engine.search.judging import coded_folds, fold_count
@@ -213,3 +215,14 @@ def test_a_cluster_without_dask_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     with pytest.raises(Refusal, match=r"neuroloom\[cluster\]"):
         searched(project(clouds()), Plan(RATES, scheduler="tcp://127.0.0.1:0"))
+
+
+def test_a_saved_winner_still_knows_which_rows_chose_it(tmp_path):
+    start = project(clouds(100), epochs=3)
+    search = Search(start, Plan(Space.of(learning_rate="0.01/0.1"), "grid", workers=1))
+    search.run()
+    search.model(search.best).save(tmp_path / "p.nloom")
+    opened = load(tmp_path / "p.nloom")
+    assert "20 of these rows chose the design, out of 2" in assess(opened).notes[0]
+    assert opened.without_rows().project.choosers is None
+    assert with_data(opened.project, clouds(90)).choosers is None
