@@ -1,16 +1,13 @@
 """Moving through a run's past, also that from before it was opened."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
-from PySide6.QtCore import QObject, QTimer
+from PySide6.QtCore import QObject
 
-from ..engine.basics import Progress
 from ..engine.project.replay import retraced
 from ..engine.project.timeline import Checkpoint, Timeline
 from .document import Change, Document, Notice
-from .jobs import Job
+from .jobs import Pool, Work
 
 MILLISECONDS_BETWEEN_LOOKS = 50
 REWOUND = "Rewound. Press Play or change something to go on from here; the later training is kept."
@@ -62,15 +59,15 @@ def position(document: Document) -> str:
 class Recovery(QObject):
     """Retraces a run that came trained, for as long as an epoch of its past is asked for."""
 
-    def __init__(
-        self, document: Document, start: Callable[[Callable[[Progress], Any]], Job[Any]]
-    ) -> None:
+    def __init__(self, document: Document, pool: Pool) -> None:
         super().__init__()
-        self._document, self._start = document, start
-        self._job: Job[Timeline | None] | None = None
+        self._document = document
         self._arrival: Checkpoint | None = None
-        self._timer = QTimer(self, interval=MILLISECONDS_BETWEEN_LOOKS)
-        self._timer.timeout.connect(self._look)
+        self._work = Work(self, pool, MILLISECONDS_BETWEEN_LOOKS, quiet=True)
+        self._work.ticked.connect(self._show_progress)
+        self._work.finished.connect(self._take)
+        self._work.refused.connect(self._give_up)
+        self._work.failed.connect(self._give_up)
         document.changed.connect(self._follow)
 
     def _follow(self) -> None:
@@ -78,22 +75,22 @@ class Recovery(QObject):
         arrival = None if document.sought is None else document.track.timeline.arrival
         if arrival is self._arrival:
             return
-        if self._job:
-            self._job.cancelled = True
-        self._arrival, self._job, document.checked = arrival, None, 0.0
+        self._work.stop()
+        self._arrival, document.checked = arrival, 0.0
         if arrival:
-            self._job = self._start(lambda progress: retraced(arrival, progress))
-            self._timer.start()
+            self._work.start(lambda progress: retraced(arrival, progress))
 
-    def _look(self) -> None:
-        document, job = self._document, self._job
-        if not job or document.sought is None:
-            self._timer.stop()
-        elif not job.future.done():
-            document.checked = job.share
-            document.changed.emit(Change.REWIND)
-        else:
-            epoch, track = document.sought, document.track
-            past = None if job.future.exception() else job.future.result()
+    def _show_progress(self) -> None:
+        if self._work.running:
+            self._document.checked = self._work.share
+            self._document.changed.emit(Change.REWIND)
+
+    def _give_up(self) -> None:
+        self._take(None)
+
+    def _take(self, past: Timeline | None) -> None:
+        document = self._document
+        if (epoch := document.sought) is not None:
+            track = document.track
             document.take_up(replace(track, timeline=track.timeline.preceded_by(past)))
             visit(document, epoch)

@@ -4,28 +4,21 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 
-from ..engine.basics import Progress
 from .document import Change, Document
-from .jobs import Cancelled, Job
+from .jobs import Pool
 from .live import USUAL_PACE, Frame, Live, Pace, usual_pace
 from .rewinding import Recovery
 
-__all__ = ["Cancelled", "Job", "Runner"]
-
 Command = Callable[[Live], None]
-T = TypeVar("T")
 
 
-class Runner(QObject):
+class Runner(Pool):
     changed = Signal()  # `playing` or `pace`.
     ended = Signal()  # Training has come to an end, and was not just paused.
-    failed = Signal(BaseException)
     _posted = Signal()
 
     def __init__(self, document: Document) -> None:
@@ -36,12 +29,10 @@ class Runner(QObject):
         self._latest: deque[Frame] = deque(maxlen=1)  # A slow window skips frames; none pile up.
         self._sent, self._usual_pace = 0, USUAL_PACE
         self._shown: Frame | None = None
-        self._pool = ThreadPoolExecutor(thread_name_prefix="job")
-        self._jobs: list[Job[Any]] = []
 
         self._posted.connect(self._show_latest, Qt.ConnectionType.QueuedConnection)
         document.changed.connect(self._follow)
-        self._recovery = Recovery(document, self.start)
+        self._recovery = Recovery(document, self)
         live = Live(document.generation, document.project, document.run, document.track.timeline)
         self._thread = threading.Thread(
             target=self._serve, args=[live], name="training", daemon=True
@@ -87,19 +78,10 @@ class Runner(QObject):
         self._send(lambda live: live.set_pace(pace))
         self.changed.emit()
 
-    def start(self, work: Callable[[Progress], T]) -> Job[T]:
-        """Does some work beside the window."""
-        job: Job[T] = Job(Future())
-        job.future = self._pool.submit(work, job.report)
-        self._jobs = [*(other for other in self._jobs if not other.future.done()), job]
-        return job
-
     def close(self) -> None:
-        for job in self._jobs:
-            job.cancelled = True
         self._commands.put(None)
+        super().close()
         self._thread.join()
-        self._pool.shutdown()
 
     def _can_train(self) -> bool:
         self._document.refuse_training()

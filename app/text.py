@@ -20,19 +20,27 @@ def caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def true_minus(text: str) -> str:
+    return text.replace("-", "−")
+
+
+def decimals(value: float, places: int) -> str:
+    return true_minus(f"{value:z.{places}f}")
+
+
 def number(value: float, digits: int = 3) -> str:
     """So many significant digits, with a true minus; a dash for what was not measured."""
     if math.isnan(value):
         return "–"
     whole = 10**digits <= abs(value) + 0.5 < 1e12
-    return (f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}").replace("-", "−")
+    return true_minus(f"{value:,.0f}" if whole else f"{value + 0.0:.{digits}g}")
 
 
 def score(name: str, value: float) -> str:
     """An accuracy as a percentage, or an R²."""
     if not math.isfinite(value) or abs(value) >= 100:
         return number(value)
-    return f"{value:.1%}" if name == "accuracy" else f"{value:z.3f}".replace("-", "−")
+    return f"{value:.1%}" if name == "accuracy" else decimals(value, 3)
 
 
 def metric_title(name: str) -> str:

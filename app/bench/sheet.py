@@ -13,8 +13,9 @@ from ...engine.analysis.plane import classes_of
 from ...engine.analysis.rows import Answers, Listing
 from ...engine.basics import Array
 from ...engine.data.splits import Part
+from ..colours import faded
 from ..controls.tables import ROOT, Cells, Index
-from ..text import number, tip
+from ..text import number, tip, true_minus
 from ..theme import Theme
 from .edits import TableEdits
 
@@ -132,11 +133,8 @@ class Sheet(Cells):
             if not self.listing.judged[row]:
                 return None
             colour = self.theme.class_colour(int(self.listing.truth[field.target, row]))
-            colour.setAlpha(80)
-            return colour
-        colour = QColor(self.theme.warning)
-        colour.setAlpha(26)
-        return colour if not field.column and self._wrong(row) else None
+            return faded(colour, 0.31)
+        return faded(self.theme.warning, 0.1) if not field.column and self._wrong(row) else None
 
     def _fields(self) -> Iterator[Field]:
         data = self.listing.project.data
@@ -159,7 +157,7 @@ class Sheet(Cells):
             written = column.text(value := column.values[row])
             if column.type != "number":
                 return written
-            return number(value, 4) if len(written) > 8 else written.replace("-", "−")
+            return number(value, 4) if len(written) > 8 else true_minus(written)
 
         if data.origin.handmade and name in data.table:
             two = target is not None and len(classes_of(data.preparation.targets[target])) == 2

@@ -1,9 +1,8 @@
 """The line below the table that says whether it is linearly separable."""
 
-from concurrent.futures import wait
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
@@ -13,8 +12,9 @@ from ...engine.data.dataset import Dataset
 from ...engine.data.splits import Part
 from ..controls.widgets import STRETCH, button, column, label, row
 from ..document import Document
+from ..jobs import Work
 from ..plots.controls import Label
-from ..runner import Job, Runner
+from ..runner import Runner
 from ..text import tip
 from .sheet import PROOF
 
@@ -32,7 +32,6 @@ class VerdictLine(QWidget):
         self._document, self._runner = document, runner
         self.verdict: Verdict | None = None
         self._asked: Dataset | None = None
-        self._job: Job[Verdict] | None = None
         self.headline, self.reason = Label("title"), label(look="quiet", wrap=True)
         self.headline.setToolTip(tip(EXACT))
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -49,25 +48,23 @@ class VerdictLine(QWidget):
             each.setStyleSheet("font-size: 11px; padding: 0 4px; min-height: 16px;")
         first = row(self.headline, STRETCH, self.use, self.show_proof, spacing=2)
         self.setLayout(column(first, self.reason, spacing=0))
-        self._watch = QTimer(self, interval=30)
-        self._watch.timeout.connect(self._look)
+        self._work = Work(self, runner, 30)
+        self._work.finished.connect(self._take)
+        self._work.refused.connect(self._decline)
 
     def ask(self) -> None:
         data = self._document.project.data
         if data is self._asked:
             return
-        self._end_job()
+        self._work.stop()
         self._asked = data
         try:
             check_limits(data)
         except Refusal as refusal:
-            self._say(None, "Separability is not judged", str(refusal))
+            self._decline(str(refusal))
             return
-        self._job = self._runner.start(partial(verdict, data))
-        self._watch.start()
-        if wait([self._job.future], SECONDS_UNSEEN).done:
-            self._look()
-        else:
+        self._work.start(partial(verdict, data))
+        if not self._work.ends_within(SECONDS_UNSEEN):
             self._say(None, "Linearly separable?", "Working it out exactly…")
 
     def use_weights(self, found: Verdict | None = None) -> None:
@@ -92,29 +89,15 @@ class VerdictLine(QWidget):
             document.offer_undo(" ".join(remarks))
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._job:
-            self._end_job()
+        if self._work.running:
+            self._work.stop()
             self._asked = None
 
-    def _end_job(self) -> None:
-        if self._job:
-            self._job.cancelled = True
-        self._job = None
-        self._watch.stop()
+    def _take(self, found: Verdict) -> None:
+        self._say(found, found.headline, found.reason(f"marked {PROOF}"))
 
-    def _look(self) -> None:
-        if not (self._job and (future := self._job.future).done()):
-            return
-        cancelled = self._job.cancelled
-        self._end_job()
-        if cancelled:
-            return
-        try:
-            found = future.result()
-        except Refusal as refusal:
-            self._say(None, "Separability is not judged", str(refusal))
-        else:
-            self._say(found, found.headline, found.reason(f"marked {PROOF}"))
+    def _decline(self, reason: str) -> None:
+        self._say(None, "Separability is not judged", reason)
 
     def _say(self, found: Verdict | None, headline: str, reason: str) -> None:
         self.verdict = found

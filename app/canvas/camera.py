@@ -16,8 +16,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QGraphicsView
 
+from ..colours import mixed
 from ..document import Document
-from .paint import mixed, pen
+from .paint import pen
 from .scene import Scene
 
 ZOOM_STEP = 1.2

@@ -8,10 +8,11 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from ...engine.doctor.findings import Finding
 from ...engine.project.problems import Problem
+from ..colours import faded
 from ..document import Document
 from .layer_item import LayerItem
 from .marks import UNDER_VEIL, Mark, ring
-from .paint import faded, pen
+from .paint import pen
 
 
 class Diagnoses:

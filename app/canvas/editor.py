@@ -74,8 +74,8 @@ class Editor(QLineEdit):
         document.select(values.selection_of(place))
         spot = self._scene.tags.spot(place)
         centre = self._scene.neuron_area(place.target).center() if spot is None else as_point(spot)
-        title = f"{values.noun(network, place).capitalize()}: {values.subject(network, place)}"
-        self._open(title, f"{values.shown(document, place) + 0.0:.6g}", centre, 76, take, go_on)
+        title = f"{values.term(network, place).name.capitalize()}: {values.subject(network, place)}"
+        self._open(title, f"{values.shown(document, place):.6g}", centre, 76, take, go_on)
         self._hint.say(f"{title}\nTab goes to the next", self.geometry().bottomLeft())
 
     def _neurons(self) -> list[Neuron]:

@@ -11,13 +11,14 @@ from ...engine.basics import Refusal
 from ...engine.layers.dense import Layer
 from ...engine.network import edits, layout
 from ...engine.network.graph import Ends, Network
+from ..colours import faded
 from ..document import Selection
 from . import commands
 from .camera import Camera
 from .layer_item import Light
 from .menu import selection_at
 from .overlays import Hint
-from .paint import faded, pen
+from .paint import pen
 from .route import Route
 from .scene import EXTENT, OnLayer, OnLink
 

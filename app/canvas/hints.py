@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from ...engine.layers.dense import Dense, Layer
-from ...engine.network.graph import Neuron, Place
+from ...engine.network.graph import Network, Neuron, Place
 from ...engine.ops.activations import Step
 from ..text import number
 from . import by_hand, values
-from .layer_item import summary
+from .card import summary
 from .scene import OnLayer, OnLink, OnNumber, Scene, Spot
 from .shape import Part
 
@@ -45,6 +45,11 @@ def advice(scene: Scene, spot: Spot) -> str:
     return buttons.get(spot.part, "\n".join([*lines, how]))
 
 
+def description(network: Network) -> str:
+    """For a screen reader."""
+    return ". ".join(f"{layer.name}: {summary(layer)}" for layer in network.in_order())
+
+
 def _number_lines(scene: Scene, place: Place) -> Iterator[str]:
     network, flow = scene.document.project.network, scene.wiring.flow
     link = network.link(place.ends) if place.source else None
@@ -60,7 +65,9 @@ def _number_lines(scene: Scene, place: Place) -> Iterator[str]:
 def _value(scene: Scene, place: Place) -> str:
     network, value = scene.document.project.network, values.shown(scene.document, place)
     frozen = ", frozen" * by_hand.is_frozen(network, place)
-    return f"{values.noun(network, place).capitalize()} {number(value, 4)}{frozen}"
+    name = values.term(network, place).name.capitalize()
+    colon = ":" * name[-1].isdigit()  # Or “Weight from 1” would run into its number.
+    return f"{name}{colon} {number(value, 4)}{frozen}"
 
 
 def _unit_lines(scene: Scene, layer: Layer, position: int) -> Iterator[str]:

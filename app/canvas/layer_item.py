@@ -1,24 +1,17 @@
-"""A layer's card: all of it that stands still during training, painted once and cached."""
+"""Paints a layer's card: all of it that stands still during training, once, into a cache."""
 
 from enum import Enum, auto
-from functools import reduce
 from itertools import combinations
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QPainter, QPainterPath
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from ...engine.basics import counted
-from ...engine.layers.dense import Dense, Layer
-from ...engine.network.graph import Neuron, Notation
-from ...engine.project.problems import Problem
-from ..theme import Theme
-from .faces import Faces
-from .outputs import Outputs
-from .paint import draw_lock, faded, font, mixed, pen, text_width, write
-from .shape import PORT_RADIUS, UNIT_PORT_RADIUS, Part, Shape
+from ..colours import faded, mixed
+from .card import Card, activations, summary
+from .paint import draw_lock, font, pen, write
+from .shape import PORT_RADIUS, UNIT_PORT_RADIUS, Part
 
-WIDEST_NAME = 130.0
 CORNER = 10.0
 Align = Qt.AlignmentFlag
 
@@ -32,190 +25,16 @@ class Light(Enum):
     REFUSED = auto()
 
 
-def summary(layer: Layer) -> str:
-    if not isinstance(layer, Dense):
-        return counted(layer.size, "value")
-    options = {"BN": layer.normalised, f"drop {layer.dropout:.0%}": layer.dropout}
-    chosen = (name for name, on in (options | {"frozen": layer.frozen}).items() if on)
-    return " · ".join([counted(layer.size, "unit"), _activations(layer), *chosen])
-
-
-def _activations(layer: Layer) -> str:
-    if not isinstance(layer, Dense):
-        return ""
-    own = [unit.activation.title for unit in layer.special if unit.activation]
-    titles = {*own, *[layer.activation.title] * (len(own) < layer.size)}
-    return "mixed" if len(titles) > 2 else ", ".join(sorted(titles))
-
-
-class LayerItem(QGraphicsRectItem):
+class LayerItem(Card):
     def __init__(self) -> None:
         super().__init__()
         self.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.faces, self.outputs = Faces(self), Outputs(self)
-        self._selected, self.light = False, Light.NONE
-        self._pointed: Part | None = None
-
-    def show_layer(
-        self, layer: Layer, problems: list[Problem], notation: Notation, theme: Theme
-    ) -> None:
-        self.layer, self.problems, self._theme = layer, problems, theme
-        self.outline = shape = Shape(layer)
-        self.neurons = [Neuron(layer.id, layer.units[position]) for position in shape.shown]
-        units = [layer.unit(neuron.key) for neuron in self.neurons]
-        self.off = [unit.off for unit in units]
-        self.frozen = [unit.frozen or (isinstance(layer, Dense) and layer.frozen) for unit in units]
-        self._tracks = shape.biases if notation == "biases" or shape.is_block else {}
-        self._names = [self._name_area(row) for row in range(len(units))]
-        margin = max(0.0, shape.header.width() - self._title_width() - 4) / 2
-        self._header = shape.header.adjusted(margin, 0, -margin, 0)
-        self._fit()
-        self.setPos(*layer.position)
-        self.faces.arrange(shape, self._tracks, theme)
-
-    def show_problems(self, problems: list[Problem]) -> None:
-        """The card is painted again only for another badge."""
-        same = [each.brief for each in problems] == [each.brief for each in self.problems]
-        self.problems = problems
-        if not same:
-            self._fit()
-
-    def _fit(self) -> None:
-        shape, self._badge = self.outline, self._badge_area()
-        foot = shape.card.adjusted(0, 0, 0, shape.foot - shape.card.bottom())
-        body = reduce(QRectF.united, shape.frames, foot).adjusted(-6, -6, PORT_RADIUS + 6, 6)
-        self.setRect(reduce(QRectF.united, self._names, body | self._header | self._badge))
-        self.update()
-
-    def areas(self) -> list[QRectF]:
-        """What wires must go round, in the scene: each frame, with what is written about it."""
-        shape = self.outline
-        areas = [frame.adjusted(-6, -6, 6, 6) for frame in shape.frames]
-        areas[0] |= self._header | self._badge
-        if not shape.is_lone:
-            areas[0] = areas[0].adjusted(0, 0, 0, max(0, shape.foot + 6 - areas[0].bottom()))
-        for frame, name in zip(shape.framed, self._names, strict=True):
-            areas[frame] |= name
-        return [area.translated(self.pos()) for area in areas]
-
-    def inked(self) -> list[QRectF]:
-        """What numbers and notes must not cover, in the scene."""
-        buttons = [] if self.outline.is_lone else [area for _, area in self._buttons()]
-        areas = *self.outline.frames, self._header, self._badge, *self._names, *buttons
-        return [area.translated(self.pos()) for area in areas if not area.isNull()]
-
-    def name_area(self, row: int) -> QRectF:
-        """Where a unit's name stands, or would stand."""
-        shape = self.outline
-        if shape.is_lone:
-            return self._header
-        if self.layer.follows_data:
-            return self._names[row]
-        width = shape.card.width() - 6
-        return QRectF(-width / 2, shape.units[row].top() - 13, width, 12)
-
-    def _title_width(self) -> float:
-        if self.outline.is_lone:
-            return text_width(self._lone_name(), font(12, True)) + self._kind_width() + 1
-        name = text_width(self.layer.name, font(13, True))
-        return max(name, text_width(summary(self.layer), font(11)))
-
-    def _lone_name(self) -> str:
-        return self.layer.unit_name(0)
-
-    def _kind_width(self) -> float:
-        return text_width(_activations(self.layer), font(10)) + 5
-
-    def set_selected(self, selected: bool) -> None:
-        if selected != self._selected:
-            self._selected = selected
-            self.setZValue(selected)
-            self.update()
+        self.light = Light.NONE
 
     def set_light(self, light: Light) -> None:
         if light != self.light:
             self.light = light
             self.update()
-
-    def set_pointed(self, part: Part | None) -> None:
-        if part != self._pointed:
-            self._pointed = part
-            self.update()
-
-    def part_at(self, point: QPointF) -> tuple[Part, int] | None:
-        """The part at a point of the scene, and for a unit its position in the layer."""
-        shape, point = self.outline, point - self.pos()
-        if not self.rect().contains(point):
-            return None
-        if self._has_port and QLineF(point, shape.port).length() <= PORT_RADIUS + 3:
-            return Part.PORT, 0
-        if self._badge.contains(point):
-            return Part.PROBLEM, 0
-        for part, area in self._buttons():
-            if area.contains(point):
-                return part, 0
-        for row, position in enumerate(shape.shown.tolist()):
-            if unit_part := self._unit_part_at(point, row):
-                return unit_part, position
-        on_body = shape.card.contains(point) or self._header.contains(point)
-        return (Part.BODY, 0) if on_body else None
-
-    def _unit_part_at(self, point: QPointF, row: int) -> Part | None:
-        shape, areas = self.outline, [self.outline.cell(row), self._names[row]]
-        if not shape.is_block:
-            if QLineF(point, shape.unit_port(row)).length() <= UNIT_PORT_RADIUS + 5:
-                return Part.UNIT_PORT
-            if row in self._tracks and self._tracks[row].adjusted(0, -2, 0, 3).contains(point):
-                return Part.BIAS
-        if shape.is_lone:
-            areas += [shape.card, self._header]
-        elif shape.framed[row]:
-            areas.append(shape.frame(row))
-        return Part.UNIT if any(area.contains(point) for area in areas) else None
-
-    @property
-    def _has_port(self) -> bool:
-        return self.layer.gives_links and not self.outline.is_lone
-
-    def _buttons(self) -> list[tuple[Part, QRectF]]:
-        buttons = [(Part.MINUS, self.outline.minus), (Part.PLUS, self.outline.plus)]
-        if self.outline.is_lone:
-            return buttons[1:] if self._selected else []
-        return [] if self.layer.follows_data else buttons
-
-    def _name_lines(self, position: int) -> list[str]:
-        """“colour = red” takes two lines where there is room, as “red” is what matters."""
-        name = " ".join(self.layer.units[position].split())
-        column, equals, label = name.partition(" = ")
-        split = (
-            equals and not self.outline.is_block and text_width(name, font(12)) > WIDEST_NAME / 2
-        )
-        return [f"{column} =", label] if split else [name]
-
-    def _name_font(self) -> QFont:
-        return font(11 if self.outline.is_block else 12)
-
-    def _name_area(self, row: int) -> QRectF:
-        if not self.layer.follows_data:
-            return QRectF()
-        shape, lines = self.outline, self._name_lines(self.outline.shown[row])
-        width = min(max(text_width(line, self._name_font()) for line in lines) + 2, WIDEST_NAME)
-        frame, height = shape.frame(row), 16 * len(lines)
-        left = frame.right() + 8 if self.layer.takes_links else frame.left() - 8 - width
-        return QRectF(left, shape.heights[row] - height / 2, width, height)
-
-    def _badge_text(self) -> str:
-        """A lone neuron is unwired for as long as it is being drawn, and keeps quiet about it."""
-        problem = self.problems[0]
-        return "!" if self.outline.is_lone and not problem.blocks else problem.brief
-
-    def _badge_area(self) -> QRectF:
-        if not self.problems:
-            return QRectF()
-        if self._badge_text() == "!":
-            return QRectF(-7, -5, 15, 15).translated(self.outline.card.topLeft())
-        width = text_width(self._badge_text(), font(11)) + 16
-        return QRectF(-width / 2, self.outline.foot + 7, width, 19)
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
@@ -279,7 +98,7 @@ class LayerItem(QGraphicsRectItem):
         if self.outline.is_lone:
             name = area.adjusted(0, 0, -self._kind_width(), 0)
             write(painter, name, self._lone_name(), font(12, True), colour)
-            write(painter, area, _activations(self.layer), font(10), theme.muted, Align.AlignRight)
+            write(painter, area, activations(self.layer), font(10), theme.muted, Align.AlignRight)
         else:
             write(painter, area.adjusted(0, 0, 0, -16), self.layer.name, font(13, True), colour)
             write(painter, area.adjusted(0, 17, 0, 0), summary(self.layer), font(11), theme.muted)

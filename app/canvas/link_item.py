@@ -13,9 +13,10 @@ from ...engine.basics import Array
 from ...engine.layers.dense import Dense
 from ...engine.network.graph import Link, Network, Place
 from ...engine.network.layout import MOST_UNITS_DRAWN
+from ..colours import faded, mixed
 from ..theme import Theme
 from .layer_item import LayerItem
-from .paint import as_complex, as_point, faded, font, mixed, pen, write
+from .paint import as_complex, as_point, font, pen, write
 from .route import Route, leads_right
 
 GRADES = 24  # Widths of wire. A link is painted again only when a wire changes grade.

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.network.graph import Place
+from ..colours import faded
 from ..document import Spotlight
 from ..theme import Theme
 from .layer_item import LayerItem
 from .link_item import ARROW_AT, FEW
-from .paint import faded, pen
+from .paint import pen
 from .wiring import Wiring
 
 VEIL = 0.68

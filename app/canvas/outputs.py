@@ -3,15 +3,17 @@
 from functools import reduce
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from ...engine.analysis.flow import Flow
 from ...engine.layers.dense import Layer
+from ..colours import mixed
 from ..plots.axis import brief
 from ..plots.neurons import unit_ramp
+from ..text import decimals
 from ..theme import DARK, LIGHT, Theme, rgb
-from .paint import font, mixed, pen
+from .paint import font, pen, text_width
 from .shape import Shape
 
 # A block's rows are too low for a number, and grow by this much on each side.
@@ -56,7 +58,7 @@ def _short(value: float) -> str:
     """About five characters."""
     if abs(value) >= 10:
         return brief(float(f"{value:.3g}"))
-    return f"{round(value, 2) + 0.0:.2f}".replace("-", "−") if value else "0"
+    return decimals(value, 2) if value else "0"
 
 
 def _ink_on(ground: QColor) -> str:
@@ -66,7 +68,7 @@ def _ink_on(ground: QColor) -> str:
 
 def _write_within(painter: QPainter, area: QRectF, text: str, ink: str) -> None:
     pixels = 13 if area.height() > 20 else 11
-    width = QFontMetricsF(font(pixels, True)).horizontalAdvance(text)
+    width = text_width(text, font(pixels, True))
     painter.setFont(font(max(1, min(pixels, int(pixels * (area.width() - 2) / width))), True))
     painter.setPen(QColor(ink))
     painter.drawText(area, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)

@@ -26,7 +26,7 @@ LEGEND = (
 )
 ZEROS_LEGEND = "\nA dotted wire is one that the L1 penalty holds at exactly 0."
 FLOW_LEGEND = (
-    "The row of the What if tab is flowing through the network.\n"
+    "One row, from the What if tab or clicked in the table, flows through the network.\n"
     "A neuron shows its output. Inputs are scaled; a predicted number is in its own units.\n"
     "A wire shows its signal, value × weight: its colour is the sign, and its width the size."
 )
@@ -89,7 +89,7 @@ class Tally(QLabel):
         self._write(f"{count:,}", rest, LEGEND + ZEROS_LEGEND * (zeros > 0), theme)
 
     def show_flow(self, theme: Theme) -> None:
-        self._write("What-if row:", "outputs, and value × weight on wires", FLOW_LEGEND, theme)
+        self._write("One row:", "outputs, and value × weight on wires", FLOW_LEGEND, theme)
 
     def _write(self, lead: str, rest: str, help: str, theme: Theme) -> None:
         key = "".join(

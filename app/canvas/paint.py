@@ -4,19 +4,6 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen
 
 
-def mixed(ground: str, colour: str | QColor, share: float) -> QColor:
-    """An opaque tint: so much of `colour` over `ground`."""
-    a, b = QColor(ground), QColor(colour)
-    pairs = (a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue())
-    return QColor(*(round(under + (over - under) * share) for under, over in pairs))
-
-
-def faded(colour: str, opacity: float) -> QColor:
-    result = QColor(colour)
-    result.setAlphaF(opacity)
-    return result
-
-
 def pen(
     colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine
 ) -> QPen:

@@ -19,10 +19,11 @@ from PySide6.QtWidgets import (
 from ...engine.layers.dense import Dense
 from ...engine.network.edits import Point, numbered
 from ...engine.ops.activations import Linear, Relu, Sigmoid, Step, Tanh
+from ..colours import mixed
 from ..document import Change, Document
 from ..text import tip
 from . import by_hand, commands
-from .paint import font, mixed, pen, write
+from .paint import font, pen, write
 
 
 class Preset(NamedTuple):

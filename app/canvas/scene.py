@@ -12,12 +12,13 @@ from ...engine.analysis.flow import flow
 from ...engine.doctor.findings import Finding
 from ...engine.layers.dense import Layer
 from ...engine.network.graph import Ends, Neuron, Place
+from ..colours import faded
 from ..document import Change, Document
 from .diagnoses import Diagnoses
 from .faces import picture
 from .layer_item import LayerItem, Light
 from .marks import Beam, Mark, ring
-from .paint import faded, pen
+from .paint import pen
 from .shape import Part
 from .tags import Tags
 from .wiring import Wiring

@@ -16,12 +16,13 @@ from PySide6.QtWidgets import (
 
 from ...engine.basics import Array
 from ...engine.network.graph import Neuron, Place
+from ..colours import mixed
 from ..document import Document, Spotlight
 from . import values
 from .layer_item import LayerItem
 from .link_item import ARROW_AT
 from .marks import UNDER_VEIL
-from .paint import as_complex, as_point, draw_lock, font, mixed, pen, text_width, write
+from .paint import as_complex, as_point, draw_lock, font, pen, text_width, write
 from .placing import FAINT, Room
 from .wiring import Wiring
 

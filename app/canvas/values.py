@@ -1,19 +1,18 @@
 """Weights and biases as the network's notation has them: a threshold is minus the bias."""
 
+from ...engine.analysis.links import BIAS_TERMS, BiasTerm
 from ...engine.layers.dense import Dense
 from ...engine.network.graph import Network, Place
 from ...engine.network.weights import value_at
 from ...engine.ops.activations import Step
 from ..document import Document, Selection
-from ..text import number
+from ..text import decimals, number
+
+WEIGHT = BiasTerm("weight", "w", 1)
 
 
-def is_threshold(network: Network, place: Place) -> bool:
-    return place.source is None and network.notation == "thresholds"
-
-
-def noun(network: Network, place: Place) -> str:
-    return "weight" if place.source else "threshold" if is_threshold(network, place) else "bias"
+def term(network: Network, place: Place) -> BiasTerm:
+    return WEIGHT if place.source else BIAS_TERMS[network.notation]
 
 
 def subject(network: Network, place: Place) -> str:
@@ -28,23 +27,23 @@ def selection_of(place: Place) -> Selection:
 def sign(network: Network, place: Place) -> str:
     """What stands before a number that is written on a unit."""
     layer = network.layer(place.target.layer)
-    if not is_threshold(network, place):
+    if (written := term(network, place)).sign > 0:
         return "b ="
     assert isinstance(layer, Dense)
     activation = layer.unit(place.target.key).activation or layer.activation
-    return activation.tie.replace(">=", "≥") if isinstance(activation, Step) else "T ="
+    return (
+        activation.tie.replace(">=", "≥") if isinstance(activation, Step) else f"{written.brief} ="
+    )
 
 
 def shown(document: Document, place: Place) -> float:
     network = document.project.network
-    value = value_at(document.run.weights, network, place)
-    return 0 - value if is_threshold(network, place) else value
+    return term(network, place).written(value_at(document.run.weights, network, place))
 
 
 def enter(document: Document, place: Place, value: float, gesture: object = None) -> bool:
-    network = document.project.network
-    value = 0 - value if is_threshold(network, place) else value
-    return document.set_weights(f"Set {noun(network, place)}", {place: value}, gesture=gesture)
+    own = term(document.project.network, place)
+    return document.set_weights(f"Set {own.name}", {place: own.written(value)}, gesture=gesture)
 
 
 def short(value: float) -> str:
@@ -52,4 +51,4 @@ def short(value: float) -> str:
     size = abs(value)
     if size < 1000 and abs(round(value, 3) - value) <= 1e-7 * size:
         return number(value, 6)
-    return f"{value:z.2f}".replace("-", "−") if size < 10 else number(value, 3)
+    return decimals(value, 2) if size < 10 else number(value, 3)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QKeyEvent,
@@ -13,19 +13,18 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QMenu
 
 from ...engine.doctor.findings import Finding
-from ...engine.network.graph import Ends, Neuron, Place
-from ...engine.network.pruning import Cuts, at_zero
+from ...engine.network.graph import Neuron
+from ...engine.network.pruning import Cuts
 from ..document import Change, Document, Selection
 from ..text import tip
 from . import by_hand, commands, hints
 from .camera import Camera
+from .corners import Corners
 from .editor import Editor
 from .gestures import WIRE_REACH, Carry, Connect, Gesture, Move, Pan, Select
 from .hand_gestures import CarryUnit, DrawWire, MoveApart, Scrub
-from .layer_item import summary
 from .menu import menu_for, selection_at
-from .overlays import Hint, Switches, Tally, Tools
-from .paint import as_point
+from .overlays import Hint
 from .palette import CarryEvent, Preset, Stage
 from .scene import OnLayer, OnNumber, Spot
 from .shape import Part
@@ -53,18 +52,9 @@ class Canvas(Camera):
         self._held = Qt.MouseButton.NoButton  # The one that began the gesture.
         self._spot: Spot = None
         self._pointer = QPoint()
-        self._tally, self.switches = Tally(self), Switches(document, self)
+        self.corners = Corners(self)
         self._hint = Hint(document, self)
-        self._recount = QTimer(self, singleShot=True, interval=250)
-        self._recount.timeout.connect(self._show_corners)
         self._editor = Editor(self, self._hint)
-        tools = [
-            ("Zoom out", "mdi6.magnify-minus-outline", self.zoom_out),
-            ("Zoom in", "mdi6.magnify-plus-outline", self.zoom_in),
-            ("Fit to view", "mdi6.fit-to-screen-outline", self.fit),
-            ("Tidy layout", "mdi6.auto-fix", self._tidy),
-        ]
-        self._tools = Tools(tools, self)
         self.setAccessibleName("Network canvas")
         self.setMinimumSize(360, 220)
         self.setAcceptDrops(False)  # Files that are dropped here go on to the window.
@@ -97,37 +87,9 @@ class Canvas(Camera):
         for item in self.drawing.wiring.links.values():
             item.show_cuts(cuts.get(item.array))
 
-    def unit_port_point(self, neuron: Neuron) -> QPoint:
-        return self.mapFromScene(self.drawing.unit_port(neuron))
-
-    def number_point(self, place: Place) -> QPoint:
-        return self.mapFromScene(as_point(self.drawing.tags.spot(place) or 0))
-
-    def layer_point(self, id: int) -> QPoint:
-        item = self.drawing.layers[id]
-        return self.mapFromScene(item.pos() + item.outline.header.center())
-
-    def port_point(self, id: int) -> QPoint:
-        item = self.drawing.layers[id]
-        return self.mapFromScene(item.pos() + item.outline.port)
-
-    def unit_point(self, id: int, index: int) -> QPoint:
-        return self.mapFromScene(self.drawing.unit_area(id, index).center())
-
-    def link_point(self, ends: Ends) -> QPoint:
-        return self.mapFromScene(self.drawing.wiring.links[ends].middle())
-
-    def button_point(self, id: int, by: int) -> QPoint:
-        """Where a layer's + or − is."""
-        return self.mapFromScene(self._button(id, by))
-
     def _button(self, id: int, by: int) -> QPointF:
         item = self.drawing.layers[id]
         return item.pos() + (item.outline.plus if by > 0 else item.outline.minus).center()
-
-    def _tidy(self) -> None:
-        commands.tidy(self.document)
-        self.fit()
 
     def _follow(self, change: Change) -> None:
         rebuilt = change & (Change.PROJECT | Change.THEME)
@@ -137,14 +99,11 @@ class Canvas(Camera):
             self._editor.cancel()
             self._show_spot(None)
         self.drawing.follow(change)
+        self.corners.follow(change)
         if Change.THEME in change:
-            self._tools.dress(self.document.theme)
-            self.switches.dress(self.document.theme)
             self.resetCachedContent()
-        if rebuilt or Change.EXAMPLE in change:
-            self._show_corners()
-        elif Change.RUN in change and self._sparse and not self._recount.isActive():
-            self._recount.start()
+        if Change.PROJECT in change:
+            self.setAccessibleDescription(hints.description(self.document.project.network))
         if Change.OPENED in change:
             self.fit()
         elif Change.PROJECT in change and not scrubbing:
@@ -152,32 +111,9 @@ class Canvas(Camera):
         if change & (Change.RUN | Change.EXAMPLE) and self._spot and self._editor.isHidden():
             self._hint.say(hints.reading(self.drawing, self._spot), self._pointer)
 
-    @property
-    def _sparse(self) -> bool:
-        return self.document.project.settings.penalty.strengths[0] > 0
-
-    def _show_corners(self) -> None:
-        network = self.document.project.network
-        if self.document.example:
-            self._tally.show_flow(self.document.theme)
-        else:
-            zeros = at_zero(network, self.document.run.weights) if self._sparse else 0
-            self._tally.show_count(network.parameter_count(), zeros, self.document.theme)
-        layers = (f"{layer.name}: {summary(layer)}" for layer in network.in_order())
-        self.setAccessibleDescription(". ".join(layers))
-        self.switches.show_network()
-        self._place_corners()
-
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._place_corners()
-
-    def _place_corners(self) -> None:
-        tally, tools, switches = self._tally, self._tools, self.switches
-        tools.move(self.width() - tools.width() - 6, self.height() - tools.height() - 6)
-        switches.move(tools.x() - switches.width() - 6, tools.y())
-        tally.fit_within(switches.x() - 10)
-        tally.move(6, self.height() - tally.height() - 8)
+        self.corners.place()
 
     def _spot_at(self, at: QPoint | None) -> Spot:
         if at is None:
@@ -251,7 +187,7 @@ class Canvas(Camera):
 
     def _step(self, id: int, by: int) -> None:
         """The button stays under the pointer, so that it can be clicked again and again."""
-        place = self.button_point(id, by)
+        place = self.mapFromScene(self._button(id, by))
         self.hold()
         self.document.select(Selection(frozenset({id})))
         commands.resize(self.document, [id], by)

@@ -31,7 +31,8 @@ from ..dialogs.reading_options import settle
 from ..dialogs.typed_table import TypedTable
 from ..dialogs.waiting import wait_for
 from ..document import Document, Notice
-from ..runner import Cancelled, Runner
+from ..jobs import Cancelled
+from ..runner import Runner
 
 T = TypeVar("T")
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
 
 from ...engine.basics import Refusal
 from ..controls.widgets import column
-from ..runner import Cancelled
+from ..jobs import Cancelled
 
 Button = QMessageBox.StandardButton
 

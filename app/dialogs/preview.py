@@ -17,7 +17,8 @@ from ..controls.fields import Choice, Switch
 from ..controls.form import captioned
 from ..controls.tables import Cells, TableView
 from ..controls.widgets import button, column, confirm_buttons, explain, holding, label, row
-from ..runner import Cancelled, Runner
+from ..jobs import Cancelled
+from ..runner import Runner
 from ..theme import Theme
 from .column_edits import FormulaDialog, OrderDialog
 from .column_list import ColumnList

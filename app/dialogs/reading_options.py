@@ -10,7 +10,7 @@ from ...engine.data.readers import Ambiguous, Reading
 from ..controls.fields import Choice
 from ..controls.form import captioned
 from ..controls.widgets import explain, row
-from ..runner import Cancelled
+from ..jobs import Cancelled
 from ..text import tip
 
 OPTIONS: dict[str, tuple[str, dict[str, Any]]] = {

@@ -8,8 +8,8 @@ from ...engine.doctor.diagnosis import Doctor
 from ...engine.doctor.findings import Finding, Remedy
 from ...engine.project.edits import trains_alike
 from ..document import Change, Document
+from ..errand import Errand
 from ..runner import Runner
-from .errand import Errand, Work
 
 REST, SHARE = 500, 0.04
 
@@ -23,11 +23,12 @@ class Checkups(QObject):
         self.findings: tuple[Finding, ...] = ()
         self.current = False  # Whether the present project has been examined yet.
         self._project, self._generation, self._spared = document.project, document.generation, False
-        self.errand = Errand(self, runner, self._work, REST, SHARE)
-        self.errand.done.connect(self._take)
+        self.errand = Errand(self, runner, REST, SHARE)
+        self.errand.finished.connect(self._take)
+        self.errand.refused.connect(document.refuse)
         document.changed.connect(self._follow)
-        runner.changed.connect(self.errand.ask)
-        self.errand.ask()
+        runner.changed.connect(self._ask)
+        self._ask()
 
     def apply(self, remedy: Remedy) -> None:
         document = self._document
@@ -35,20 +36,20 @@ class Checkups(QObject):
         then = "Training starts afresh" if self._runner.playing else "Press Play to train afresh"
         document.offer_undo(f"Done: {remedy.title[0].lower()}{remedy.title[1:]}. {then}.")
 
-    def _work(self) -> Work:
-        return partial(self._doctor.examine, self._document.model)
+    def _ask(self) -> None:
+        self.errand.ask(partial(self._doctor.examine, self._document.model))
 
     def _follow(self, change: Change) -> None:
         document = self._document
         if document.generation != self._generation:
             self._generation, self._spared = document.generation, True
-            self.errand.drop()
+            self.errand.cancel()
         if not trains_alike(self._project, document.project):
             self.current = False
             self._publish(())
         self._project = document.project
         if change & (Change.PROJECT | Change.RUN):
-            self.errand.ask()
+            self._ask()
 
     def _take(self, findings: tuple[Finding, ...]) -> None:
         # One good moment of a bouncing run does not take a card from under the pointer.

@@ -11,6 +11,7 @@ from ...engine.basics import Array
 from ...engine.doctor.monitor import Monitor, Reading
 from ..controls.widgets import STRETCH
 from ..document import Change, Document
+from ..errand import Errand
 from ..plots.axis import Scale, power_of_ten
 from ..plots.chart import Chart
 from ..plots.controls import Label, Tabs
@@ -19,7 +20,6 @@ from ..plots.marks import Dots, Line, Mark, Page
 from ..plots.view import View
 from ..runner import Runner
 from ..text import number
-from .errand import Errand, Work
 
 TABS = {
     "Gradients": "How strongly each layer's sums move a row's loss, as a root mean square.",
@@ -68,18 +68,19 @@ class InsideView(View):
         self.reading: Reading | None = None
         self.arrange((Label("title", "By layer"), STRETCH, self.tabs), [self.chart], self.legend)
         self.side.setFixedWidth(LEGEND_WIDTH)
-        self.errand = Errand(self, runner, self._work, REST, SHARE)
-        self.errand.done.connect(self._take)
+        self.errand = Errand(self, runner, REST, SHARE)
+        self.errand.finished.connect(self._take)
+        self.errand.refused.connect(document.refuse)
         self.tabs.chosen.connect(self._draw)
 
     def refresh(self, change: Change) -> None:
         if Change.PROJECT in change:
-            self.errand.drop()
-        self.errand.ask()
+            self.errand.cancel()
+        self._ask()
 
-    def _work(self) -> Work:
+    def _ask(self) -> None:
         model = self.document.model
-        return lambda progress: self._monitor.read(model)
+        self.errand.ask(lambda progress: self._monitor.read(model))
 
     def _take(self, reading: Reading | None) -> None:
         self.reading = reading

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QSlider, QWidget
 
-from ...engine.basics import Progress, counted
+from ...engine.basics import counted
 from ...engine.data.splits import Part
 from ...engine.doctor.pruning import Forecast
 from ...engine.network.pruning import Cuts, Ranking, pruned
@@ -15,8 +15,8 @@ from ...engine.project.model import Model
 from .. import text
 from ..controls.widgets import button, column, confirm_buttons, explain, label, row
 from ..document import Change, Document
+from ..errand import Errand
 from ..runner import Runner
-from .errand import Errand, Work
 
 FIRST_PERCENT = 30
 PARTS = {Part.TRAIN: "Training", Part.VALIDATION: "Validation"}
@@ -29,7 +29,7 @@ class Preview(NamedTuple):
     scores: dict[Part, float]
 
 
-def _preview(model: Model, last: Preview | None, percent: int, progress: Progress) -> Preview:
+def _preview(model: Model, last: Preview | None, percent: int) -> Preview:
     known = last and last.forecast.model
     same = known and known.project is model.project and known.run is model.run
     forecast = last.forecast if last and same else Forecast(model)
@@ -61,9 +61,10 @@ class PruneDialog(QDialog):
         last = row(self.zeros, None, buttons)
         self.setLayout(column(self.amount, self.slider, grid, self.note, None, last, margin=14))
         self.setMinimumSize(340, 240)
-        self.errand = Errand(self, runner, self._work, 200, 0.1)
-        self.errand.done.connect(self._present)
-        self.slider.valueChanged.connect(self.errand.ask)
+        self.errand = Errand(self, runner, 200, 0.1)
+        self.errand.finished.connect(self._present)
+        self.errand.refused.connect(document.refuse)
+        self.slider.valueChanged.connect(self._ask)
         document.changed.connect(self._follow)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -71,10 +72,10 @@ class PruneDialog(QDialog):
         self.amount.setText("Ranking the wires…")
         self.zeros.hide()
         self.confirm.setEnabled(False)
-        self.errand.ask()
+        self._ask()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self.errand.drop()
+        self.errand.cancel()
         self.preview = None
         self.previewed.emit({})
 
@@ -87,8 +88,10 @@ class PruneDialog(QDialog):
         cut = partial(pruned, cuts=ranking.weakest(count))
         document.edit_network(f"Prune {counted(count, 'wire')}", cut)
 
-    def _work(self) -> Work:
-        return partial(_preview, self._document.model, self.preview, self.slider.value())
+    def _ask(self) -> None:
+        model, percent = self._document.model, self.slider.value()
+        # The last preview is read late, so that the ranking of a job under way is used again.
+        self.errand.ask(lambda progress: _preview(model, self.preview, percent))
 
     def _only_zeros(self) -> None:
         self.slider.setValue(0)
@@ -100,9 +103,9 @@ class PruneDialog(QDialog):
             self.reject()
             return
         if Change.PROJECT in change:
-            self.errand.drop()
+            self.errand.cancel()
             self.previewed.emit({})
-        self.errand.ask()
+        self._ask()
 
     def _present(self, preview: Preview) -> None:
         self.preview, forecast, count = preview, preview.forecast, preview.going

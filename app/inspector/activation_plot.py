@@ -14,13 +14,14 @@ from ...engine.basics import Array, Refusal
 from ...engine.network.graph import Neuron, Place
 from ...engine.ops.activations import Step
 from ...engine.project.project import Project
+from ..canvas import values
+from ..colours import faded
 from ..controls.widgets import column, label
 from ..document import Document
 from ..plots.axis import Scale
 from ..plots.chart import Chart
 from ..plots.marks import Bars, Flag, Line, Mark, Page
 from ..text import number
-from .weight_editor import written_at
 
 NO_NEURON = "Click a neuron on the canvas to see its activation, its slope and where its sums fall."
 MOST_DOTS, BINS = 120, 41
@@ -72,13 +73,13 @@ class ActivationPlot(QWidget):
         if self._probe.shared:
             title = "its sum − ln Σ exp(the others' sums)"
         elif network.has(bias) and term.sign < 0:
-            shift = written_at(self._document, bias)
+            shift = values.shown(self._document, bias)
             flags = [Flag(shift, f"T = {number(shift)}", QColor(theme.muted), low=True)]
         elif network.has(bias):
             title += f" + {term.name}"
         span = response.span[0] + shift, response.span[1] + shift
         counts, edges = histogram(rows.sums, response.span, BINS), np.linspace(*span, BINS + 1)
-        flat = _Zones(curve.sums + shift, curve.flat, _faded(theme.warning, 22))
+        flat = _Zones(curve.sums + shift, curve.flat, faded(theme.warning, 0.09))
         few = np.argsort(rows.sums)[
             np.linspace(0, len(rows.sums) - 1, min(len(rows.sums), MOST_DOTS)).astype(int)
         ]
@@ -90,11 +91,11 @@ class ActivationPlot(QWidget):
             marks: list[Mark] = [flat]
             if chart is self.outputs:
                 tops = low + 0.45 * (high - low) * counts / max(counts.max(), 1)
-                marks += [Bars(edges, tops, low, _faded(theme.muted, 60)), *flags]
+                marks += [Bars(edges, tops, low, faded(theme.muted, 0.24)), *flags]
             marks.append(Line(curve.sums + shift, line, QColor(theme.text), 1.4))
             for dull, colour in ((False, theme.accent), (True, theme.warning)):
                 at = few[rows.flat[few] == dull]
-                marks.append(_Beads(rows.sums[at] + shift, dots[at], _faded(colour, 170)))
+                marks.append(_Beads(rows.sums[at] + shift, dots[at], faded(colour, 0.67)))
             chart.frame(Scale(title, span), Scale(name, (low, high)), theme)
             chart.draw(marks)
 
@@ -114,12 +115,6 @@ class ActivationPlot(QWidget):
         state = "Saturated: " if rows.flat.mean() > 0.9 and probe.function.bounds else ""
         share = f"{int(rows.flat.sum()):,} {of}"
         return f"{state}{share} fall where the curve is flat (red).{shared}"
-
-
-def _faded(colour: str, opacity: int) -> QColor:
-    faded = QColor(colour)
-    faded.setAlpha(opacity)
-    return faded
 
 
 @dataclass(frozen=True, eq=False)

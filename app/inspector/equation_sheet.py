@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QScrollArea, QWidget
 
 from ...engine.analysis.equation import Equation, LeastSquares, equation, has_least_squares
@@ -11,18 +11,17 @@ from ...engine.project.project import Project
 from ..controls.tables import Cells, TableView
 from ..controls.widgets import column, label
 from ..document import Document
-from ..runner import Job, Runner
+from ..jobs import Work
+from ..runner import Runner
 from ..text import number
 from .equation_text import DIGITS, spelled
-
-MILLISECONDS_BETWEEN_LOOKS = 50
 
 
 class EquationSheet(QWidget):
     def __init__(self, document: Document, runner: Runner) -> None:
         super().__init__()
-        self._document, self._runner = document, runner
-        self._job: Job[LeastSquares] | None = None
+        self._document = document
+        self._fit: LeastSquares | None = None
         self._fitted: object = None
         self._columns: list[Equation | None] = []
         self._titles: tuple[list[str], list[str]] = [], []
@@ -41,8 +40,8 @@ class EquationSheet(QWidget):
         for widget, share in ((scroll, 2), (self.table, 5), (self.note, 0)):
             layout.addWidget(widget, share)
         self.setLayout(layout)
-        self._waiting = QTimer(self, singleShot=True, interval=MILLISECONDS_BETWEEN_LOOKS)
-        self._waiting.timeout.connect(self._look_again)
+        self._work = Work(self, runner, quiet=True)
+        self._work.finished.connect(self._take)
 
     def present(self) -> str:
         """Gives the title."""
@@ -76,15 +75,12 @@ class EquationSheet(QWidget):
         network = project.network
         wiring = [link.present for link in network.links], network.output.has_bias().tolist()
         subject = project.data, project.readout, wiring
-        if self._job is None or subject != self._fitted:
-            if self._job:
-                self._job.cancelled = True
-            self._job, self._fitted = self._runner.start(partial(LeastSquares, project)), subject
-        if not self._job.future.done():
-            self._waiting.start()
-            return None
-        return None if self._job.future.exception() else self._job.future.result()
+        if subject != self._fitted:
+            self._fit, self._fitted = None, subject
+            self._work.start(partial(LeastSquares, project))
+        return self._fit
 
-    def _look_again(self) -> None:
+    def _take(self, fit: LeastSquares) -> None:
+        self._fit = fit
         if has_least_squares(self._document.project.network):
             self.present()

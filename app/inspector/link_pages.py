@@ -9,7 +9,7 @@ from ...engine.network.graph import Link, Mask, Network
 from ..controls.widgets import STRETCH, button, row
 from ..document import Document
 from ..plots.controls import Label
-from ..text import tip
+from ..text import tip, true_minus
 from .page import Page, switch
 from .weight_editor import WeightEditor
 from .weight_table import WeightTable
@@ -43,7 +43,7 @@ class WirePage(Page):
         self.weight.present(wire)
         self.frozen.show_value(wire.wire in link.frozen or _all_frozen(network, link.target))
         typed = dict(link.typed).get(wire.wire)
-        start = "" if typed is None else f" Reset returns it to {typed:.6g}.".replace("-", "−")
+        start = "" if typed is None else true_minus(f" Reset returns it to {typed:.6g}.")
         return f"The wire adds weight · “{giver}” to the sum of “{taker}”.{start}"
 
     def follow_run(self) -> None:

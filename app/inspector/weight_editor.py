@@ -4,33 +4,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSlider, QWidget
 
-from ...engine.analysis.links import BIAS_TERMS, BiasTerm
 from ...engine.analysis.scales import TICK_STEPS, round_up
 from ...engine.basics import Refusal
 from ...engine.network.graph import Place
-from ...engine.network.weights import value_at
+from ..canvas import values
 from ..controls.fields import NumberField, by_tenths
 from ..controls.widgets import column, explain, label, row
 from ..document import Document
 
-WEIGHT = BiasTerm("weight", "w", 1)
 # From zero to either end. With a reach of 2, 5 or 10, every notch is a round number.
 NOTCHES, LEAST_REACH = 100, 5
-
-
-def _term(document: Document, place: Place) -> BiasTerm:
-    return WEIGHT if place.source else BIAS_TERMS[document.project.network.notation]
-
-
-def written_at(document: Document, place: Place) -> float:
-    """As the network's notation writes it."""
-    value = value_at(document.run.weights, document.project.network, place)
-    return _term(document, place).written(value)
-
-
-def set_written(document: Document, place: Place, value: float, gesture: object = None) -> None:
-    term = _term(document, place)
-    document.set_weights(f"Set {term.name}", {place: term.written(value)}, gesture=gesture)
 
 
 class WeightEditor(QWidget):
@@ -52,17 +35,17 @@ class WeightEditor(QWidget):
     def present(self, place: Place) -> None:
         if place != self._place:
             self._place, self._reach = place, LEAST_REACH
-        name = _term(self._document, place).name
+        name = values.term(self._document.project.network, place).name
         self._title.setText(title := name.capitalize())
         explain(self.field, title, f"Type the {name}, as 0.5, 0,5 or 1/2. Reset returns to it.")
         explain(self.slider, f"{title} slider", f"Drag the {name}, and see the boundary move.")
         self.setEnabled(self._document.project.network.has(place))
-        self.field.show_value(written_at(self._document, place))
+        self.field.show_value(values.shown(self._document, place))
         self.follow()
 
     def follow(self) -> None:
         assert self._place
-        self.field.follow(value := written_at(self._document, self._place))
+        self.field.follow(value := values.shown(self._document, self._place))
         if not self.slider.isSliderDown():
             if abs(value) >= self._reach:
                 self._reach = round_up(abs(value) * 1.1, TICK_STEPS)
@@ -74,7 +57,7 @@ class WeightEditor(QWidget):
         if isinstance(value, Refusal):
             self._document.refuse(value)
         elif self._place:
-            set_written(self._document, self._place, value)
+            values.enter(self._document, self._place, value)
 
     def _begin_drag(self) -> None:
         self._drag = object()
@@ -82,7 +65,7 @@ class WeightEditor(QWidget):
     def _slide(self, notch: int) -> None:
         if self._place:
             gesture = self._drag if self.slider.isSliderDown() else None
-            set_written(self._document, self._place, notch * self._reach / NOTCHES, gesture)
+            values.enter(self._document, self._place, notch * self._reach / NOTCHES, gesture)
 
 
 class _SignedSlider(QSlider):

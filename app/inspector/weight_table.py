@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QDialog, QWidget
 from ...engine.analysis.links import BIAS_TERMS
 from ...engine.basics import Refusal
 from ...engine.network.graph import Ends, Neuron, Place
+from ..canvas import values
 from ..controls.tables import EditableCells, TableView
 from ..controls.widgets import column, label
 from ..document import Change, Document
 from ..text import typed_number
-from .weight_editor import set_written, written_at
 
 NARROWEST_COLUMN = 84
 
@@ -84,11 +84,11 @@ class WeightTable(QDialog):
     def _cell(self, row: int, unit: int) -> str:
         if not self._exists(row, unit):
             return "no wire" if row else "none"
-        return f"{written_at(self._document, self._place(row, unit)):.6g}"
+        return f"{values.shown(self._document, self._place(row, unit)):.6g}"
 
     def _enter(self, row: int, unit: int, text: str) -> None:
         try:
-            set_written(self._document, self._place(row, unit), typed_number(text))
+            values.enter(self._document, self._place(row, unit), typed_number(text))
         except Refusal as refusal:
             self.message.setText(str(refusal))
             self.message.show()

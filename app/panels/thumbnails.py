@@ -1,10 +1,10 @@
 """The generated data sets, chosen by their pictures."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QGridLayout, QToolButton, QWidget
 
 from ...engine.data.generated import PATTERNS, REACH, Generation
@@ -48,19 +48,21 @@ class Thumbnails(QWidget):
         for name, tile in self.tiles.items():
             tile.setChecked(bool(generation and generation.pattern == name))
             if Change.THEME in change:
-                tile.setIcon(_picture(name, self._document.theme))
+                tile.setIcon(QIcon(QPixmap.fromImage(_picture(name, self._document.theme))))
 
 
-def _picture(pattern: str, theme: Theme) -> QIcon:
+@cache
+def _picture(pattern: str, theme: Theme) -> QImage:
     *inputs, target = Generation(pattern, rows=220, noise=0.02).table().columns
     heights = inputs[1].values if len(inputs) == 2 else target.values * REACH * 0.7
-    pixmap = QPixmap(PICTURE * SHARPNESS, PICTURE * SHARPNESS)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    painter = QPainter(pixmap)
+    side = PICTURE * SHARPNESS
+    image = QImage(side, side, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    painter = QPainter(image)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.translate(pixmap.width() / 2, pixmap.height() / 2)
-    painter.scale(scale := pixmap.width() / (2.2 * REACH), -scale)
+    painter.translate(side / 2, side / 2)
+    painter.scale(scale := side / (2.2 * REACH), -scale)
     radius = 0.5 if len(inputs) == 2 and not target.labels else 0.3
     for x, y, answer in zip(inputs[0].values, heights, target.values, strict=True):
         if target.labels:
@@ -69,4 +71,4 @@ def _picture(pattern: str, theme: Theme) -> QIcon:
             painter.setBrush(theme.signed_colour(1.8 * answer if len(inputs) == 2 else 1))
         painter.drawEllipse(QPointF(x, y), radius, radius)
     painter.end()
-    return QIcon(pixmap)
+    return image

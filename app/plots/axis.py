@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPen
 from PySide6.QtWidgets import QGraphicsItem
 
 from ...engine.analysis.scales import Span, ticks
-from ..text import number
+from ..text import number, true_minus
 from ..theme import Theme
 from .controls import small_font
 
@@ -25,7 +25,7 @@ def brief(value: float) -> str:
             return number(value / size, 9) + prefix
     text = f"{value:.9g}" if not value or 1e-3 <= abs(value) < 1e4 else f"{value:.8e}"
     digits, _, exponent = text.partition("e")
-    return (f"{float(digits):.9g}e{int(exponent)}" if exponent else text).replace("-", "−")
+    return true_minus(f"{float(digits):.9g}e{int(exponent)}" if exponent else text)
 
 
 def power_of_ten(exponent: float) -> str:

@@ -8,13 +8,14 @@ from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsWidget, QSizePolicy
 
+from ..colours import faded
 from ..theme import Theme
 from .axis import Axis, Scale
 from .marks import Grid, Mark, Page
 
 # Left, top, right and bottom: room for the labels of the last ticks.
 MARGINS = (1, 8, 14, 1)
-GRID_OPACITY = 110
+GRID_OPACITY = 0.43
 
 
 class _Framing(NamedTuple):
@@ -85,8 +86,7 @@ class Chart(pg.PlotWidget):
         area = QRectF(0, 0, page.width, page.height)
         painter.setClipRect(area.adjusted(0, -1, 1, 1), Qt.ClipOperation.IntersectClip)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        faint = QColor(theme.border)
-        faint.setAlpha(GRID_OPACITY)
+        faint = faded(theme.border, GRID_OPACITY)
         for mark in (Grid(self._axes["left"].ticks, faint), *self.marks):
             mark.paint(painter, page)
         if self.message:

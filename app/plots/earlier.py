@@ -9,11 +9,13 @@ from ...engine.analysis.scales import extremes
 from ...engine.basics import Array
 from ...engine.project.differences import distinction
 from ...engine.project.tracks import Track
+from ..colours import mixed
 from ..document import Document
+from ..theme import Theme
 from .axis import Scale
 from .epochs import Curves, line
 from .marks import Mark
-from .past import Captions, Faded, faded
+from .past import Captions, Faded
 
 PARTS = ("train", "validation")
 WIDTH = 1.4
@@ -56,10 +58,15 @@ class EarlierRuns:
         if (state := (document.track.project, scale, document.theme)) != self._marked:
             self._marked, theme = state, document.theme
             lines = {
-                track: [line(parts[p], scale, faded(colours[p], theme), WIDTH) for p in PARTS]
+                track: [line(parts[p], scale, _pale(colours[p], theme), WIDTH) for p in PARTS]
                 for track, parts in self._curves.items()
             }
             named = [(own[0], distinction(track, document.track)) for track, own in lines.items()]
             curves = Faded([each for own in lines.values() for each in own])
             self._marks = ([curves], [Captions(named, theme)]) if lines else ([], [])
         return self._marks
+
+
+def _pale(colour: QColor, theme: Theme) -> QColor:
+    """Opaque, since a line is several strokes that overlap."""
+    return mixed(theme.surface, colour, 0.45)

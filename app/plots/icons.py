@@ -6,6 +6,7 @@ import qtawesome
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QCursor, QIcon, QPainter, QPen, QPixmap
 
+from ..colours import faded
 from ..theme import Theme
 
 SIDE = 16
@@ -31,8 +32,7 @@ def named(name: str, theme: Theme) -> QIcon:
 
 
 def ring(radius: int, theme: Theme, ratio: float) -> QCursor:
-    veil = QColor(theme.surface)
-    veil.setAlpha(90)
+    veil = faded(theme.surface, 0.35)
     return QCursor(_circle(radius, QColor(theme.text), veil, ratio))
 
 

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QPixmap
 from ...engine.analysis.scales import Span
 from ...engine.basics import Array
 from .controls import LEFT, RIGHT, small_font
+from .drawing import clear_pixmap, smooth_painter
 
 
 @dataclass(frozen=True)
@@ -150,13 +151,10 @@ class Dots:
         painter.drawPixmap(0, 0, self._painted[page])
 
     def _pixmap(self, page: Page) -> QPixmap:
-        pixmap = QPixmap(int(page.width * page.ratio) + 1, int(page.height * page.ratio) + 1)
-        pixmap.setDevicePixelRatio(page.ratio)
-        pixmap.fill(Qt.GlobalColor.transparent)
+        pixmap = clear_pixmap(page.width, page.height, page.ratio)
         x, y = page.pixels(*self.points)
         radius = dot_radius(len(x), page.width * page.height)
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        with smooth_painter(pixmap) as painter:
             for held_out, rim in enumerate(self.rims):
                 painter.setPen(QPen(rim, 0.8 if radius < 5 else 1.4))
                 for i in np.flatnonzero((self.held_out == held_out) & np.isfinite(x + y)).tolist():

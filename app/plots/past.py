@@ -7,14 +7,16 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
+from ..colours import faded
 from ..theme import Theme
 from .controls import LEFT, small_font
+from .drawing import clear_pixmap, smooth_painter
 from .marks import Line, Page
 
 KNOB_WIDTH, KNOB_HEIGHT = 20, 14
 KNOB_TOP = 17  # Below the words of a flag.
 LABEL_HEIGHT = 13
-VEIL_OPACITY = 135
+VEIL_OPACITY = 0.53
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,8 +31,7 @@ class Handle:
         x, accent = round(page.point(self.epoch, 0).x()), QColor(self.theme.accent)
         surface = QColor(self.theme.surface)
         if self.held:
-            veil = QColor(surface)
-            veil.setAlpha(VEIL_OPACITY)
+            veil = faded(surface, VEIL_OPACITY)
             painter.fillRect(QRectF(x, 0, page.width, page.height), veil)
         painter.fillRect(QRectF(min(x, page.width - 1), 0, 1, page.height), accent)
         left = min(max(x + 0.5 - KNOB_WIDTH / 2, 1), page.width - KNOB_WIDTH - 1)
@@ -54,11 +55,8 @@ class Faded:
 
     def paint(self, painter: QPainter, page: Page) -> None:
         if page not in self._painted:
-            pixmap = QPixmap(int(page.width * page.ratio) + 1, int(page.height * page.ratio) + 1)
-            pixmap.setDevicePixelRatio(page.ratio)
-            pixmap.fill(Qt.GlobalColor.transparent)
-            with QPainter(pixmap) as own:
-                own.setRenderHint(QPainter.RenderHint.Antialiasing)
+            pixmap = clear_pixmap(page.width, page.height, page.ratio)
+            with smooth_painter(pixmap) as own:
                 for line in self.lines:
                     line.paint(own, page)
             self._painted.clear()
@@ -76,8 +74,7 @@ class Captions:
     def paint(self, painter: QPainter, page: Page) -> None:
         painter.setFont(small_font())
         metrics, ink = painter.fontMetrics(), QColor(self.theme.muted)
-        backing = QColor(self.theme.surface)
-        backing.setAlpha(190)
+        backing = faded(self.theme.surface, 0.75)
         ends = [(end, words) for line, words in self.named if (end := _end(line, page)) is not None]
         ends.sort(key=lambda each: -each[0].y())
         taken: list[QRectF] = []
@@ -114,9 +111,3 @@ def _free_place(box: QRectF, top: float, taken: Sequence[QRectF], height: float)
     places = (box.translated(0, each) for each in near)
     free = (place for place in places if not any(map(place.intersects, taken)))
     return next(free, box.translated(0, near[0]))
-
-
-def faded(colour: QColor, theme: Theme) -> QColor:
-    """Opaque, since a line is several strokes that overlap."""
-    own, ground = np.array(colour.getRgbF()), np.array(QColor(theme.surface).getRgbF())
-    return QColor.fromRgbF(*(0.45 * own + 0.55 * ground).tolist())

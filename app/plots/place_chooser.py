@@ -3,20 +3,26 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from ...engine.analysis.links import BIAS_TERMS
 from ...engine.analysis.surface import sources, targets
 from ...engine.network.graph import Network, Neuron, Place
 from ..controls.widgets import button, row
 from .controls import Chooser, Label
 
-BIAS_NAMES = {"biases": "bias", "thresholds": "threshold", "constant input": "constant 1"}
+
+def _is_wire(network: Network, place: Place) -> bool:
+    return bool(place.source) or network.notation == "constant input"
 
 
 def source_name(network: Network, place: Place) -> str:
-    return network.name_of(place.source) if place.source else BIAS_NAMES[network.notation]
+    if place.source:
+        return network.name_of(place.source)
+    term = BIAS_TERMS[network.notation]
+    return f"constant {term.brief}" if _is_wire(network, place) else term.name
 
 
 def place_name(network: Network, place: Place) -> str:
-    wired = place.source or network.notation == "constant input"
+    wired = _is_wire(network, place)
     return f"{source_name(network, place)} {'→' if wired else 'of'} {network.name_of(place.target)}"
 
 

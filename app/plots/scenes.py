@@ -13,6 +13,7 @@ from ...engine.analysis.scales import Span
 from ...engine.analysis.spaces import coincident, row_names
 from ...engine.basics import Array
 from ...engine.data.dataset import Dataset
+from ..colours import faded
 from ..text import number
 from ..theme import Theme, image, packed, rgb
 from .axis import percent
@@ -105,9 +106,7 @@ def dots(plane: Plane, theme: Theme) -> Dots:
     else:
         colours = Ramp.signed(plane.answer_span, theme).colours(plane.answers)
         # A point that is met has the colour of the map behind it, and only a faint rim shows.
-        rims = QColor(theme.text), QColor(theme.text)
-        rims[0].setAlpha(70)
-        rims[1].setAlpha(150)
+        rims = faded(theme.text, 0.27), faded(theme.text, 0.59)
     return Dots(plane.points, colours, plane.held_out, rims)
 
 

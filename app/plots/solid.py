@@ -3,7 +3,7 @@
 from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen, QPixmap
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -11,11 +11,13 @@ from ...engine.analysis.camera import Camera, facings, far_to_near
 from ...engine.analysis.maps import Solid
 from ...engine.analysis.scales import shares, ticks
 from ...engine.basics import Array
+from ..colours import faded
 from ..controls.widgets import explain
 from ..theme import LIGHT, Theme
 from .axis import brief
 from .chart import draw_message
 from .controls import small_font
+from .drawing import box_beyond, clear_pixmap, smooth_painter
 from .marks import Page, dot_radius, draw_dot
 from .units import draw_tag
 
@@ -140,10 +142,8 @@ class SolidChart(QWidget):
 
     def _write(self, painter: QPainter, at: QPointF, way: QPointF, text: str) -> None:
         text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, 90)
-        box = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 2, 13)
-        box.moveCenter(at + QPointF(way.x() * box.width(), way.y() * box.height()) / 2)
-        box.moveLeft(min(max(box.left(), 0), self.width() - box.width()))
-        box.moveTop(min(max(box.top(), 0), self.height() - box.height()))
+        size = QSizeF(painter.fontMetrics().horizontalAdvance(text) + 2, 13)
+        box = box_beyond(at, way, size, QSizeF(self.size()))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _draw_contents(self, painter: QPainter, solid: Solid, places: Array, rows: Array) -> None:
@@ -178,18 +178,12 @@ class SolidChart(QWidget):
 
     def _brushes(self) -> list[QColor]:
         """A face is denser the more it shows its edge, as glass is, which makes curves visible."""
-        colours = [QColor(self._theme.accent) for _ in range(SHADES)]
-        for shade, colour in enumerate(colours):
-            colour.setAlpha(135 - 12 * shade)
-        return colours
+        return [faded(self._theme.accent, 0.53 - 0.047 * shade) for shade in range(SHADES)]
 
     def _sprite(self, answer: float, held_out: bool, radius: float) -> QPixmap:
-        ratio, middle = self.devicePixelRatioF(), radius + 2
-        pixmap = QPixmap(int(2 * middle * ratio) + 1, int(2 * middle * ratio) + 1)
-        pixmap.setDevicePixelRatio(ratio)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        middle = radius + 2
+        pixmap = clear_pixmap(2 * middle, 2 * middle, self.devicePixelRatioF())
+        with smooth_painter(pixmap) as painter:
             painter.setPen(QPen(QColor(self._theme.text if held_out else self._theme.surface), 0.8))
             painter.setBrush(self._theme.class_colour(int(answer)))
             draw_dot(painter, QPointF(middle, middle), radius, held_out)

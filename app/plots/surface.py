@@ -14,11 +14,11 @@ from ...engine.data.splits import Part
 from ...engine.network.graph import Place
 from ..controls.widgets import button, column, holding, label, row
 from ..document import Change, Document
+from ..errand import Errand
 from ..runner import Runner
 from .axis import Scale
 from .chart import Chart
 from .controls import switch
-from .latest import Latest
 from .legend import Entry, Key, Legend
 from .marks import Mark
 from .place_chooser import PlaceChooser, place_name
@@ -39,7 +39,7 @@ class SurfaceView(View):
         self._trails = Trails(document)
         document.changed.connect(self._trails.follow)
         super().__init__(document, "Error surface")
-        self._runner, self._surveyor, self.work = runner, Surveyor(), Latest(runner, self)
+        self._runner, self._surveyor, self.work = runner, Surveyor(), Errand(self, runner)
         self.pair: Pair | None = None
         self.terrain: Terrain | None = None
         self._spans: Spans | None = None  # The user's, or None to fit the paths.
@@ -73,7 +73,7 @@ class SurfaceView(View):
         self.chart.pressed.connect(self._press)
         self.chart.moved.connect(self._move)
         self.chart.released.connect(self._release)
-        self.work.answered.connect(self._take)
+        self.work.finished.connect(self._take)
         # Queued, since the runner hears of an edit before this view does.
         runner.changed.connect(self.redraw, Qt.ConnectionType.QueuedConnection)
 

@@ -14,6 +14,7 @@ from ...engine.basics import Array, Progress
 from ...engine.network.weights import written
 from ...engine.project.model import Model
 from ...engine.training.run import Run
+from ..colours import faded
 from ..theme import Theme, image, rgb
 from .marks import Line, Mark, Page, Picture
 from .ramp import Ramp
@@ -108,10 +109,8 @@ def marks(terrain: Terrain, theme: Theme) -> list[Mark]:
     found = terrain.surface
     losses = np.nan_to_num(found.losses[::-1], nan=np.inf)
     picture = image(ramp(found, theme).pixels(losses.clip(*found.span)))
-    faint = QColor(theme.text)
-    faint.setAlpha(80)
     drawn: list[Mark] = [Tiles(picture) if found.terraced else Picture(picture)]
-    drawn.append(Contours(terrain.contours, faint))
+    drawn.append(Contours(terrain.contours, faded(theme.text, 0.31)))
     for path in terrain.paths:
         colour, beads = path_colour(path.trail, theme), path.points.shape[1] <= MOST_BEADS
         x, y = within(path.points, found.spans)

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QSizeF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from ...engine.analysis.first_layer import UnitLine
 from ...engine.basics import Array
+from ..colours import faded
 from ..theme import Theme
 from .controls import small_font
+from .drawing import box_beyond
 from .marks import Page
 
 ARROW = 13
@@ -82,15 +84,11 @@ def draw_tag(
     painter.setFont(small_font())
     metrics = painter.fontMetrics()
     text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(page.width / 2))
-    box = QRectF(0, 0, metrics.horizontalAdvance(text) + 6, 14)
+    size = QSizeF(metrics.horizontalAdvance(text) + 6, 14)
     way = way / (max(abs(way.x()), abs(way.y())) or 1)
-    box.moveCenter(at + QPointF(way.x() * box.width(), way.y() * box.height()) / 2)
-    box.moveLeft(min(max(box.left(), 0), page.width - box.width()))
-    box.moveTop(min(max(box.top(), 0), page.height - box.height()))
-    ground = QColor(theme.surface)
-    ground.setAlpha(200)
+    box = box_beyond(at, way, size, QSizeF(page.width, page.height))
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(ground)
+    painter.setBrush(faded(theme.surface, 0.78))
     painter.drawRoundedRect(box, 4, 4)
     painter.setPen(ink)
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)

@@ -13,7 +13,7 @@ from .chart import Chart
 from .controls import Chooser, Label, Tabs
 from .epochs import Curves, epoch_scale, waiting_for
 from .legend import Entry, Key, Legend
-from .marks import Bars, Line
+from .marks import Bars, Flag, Line, Mark
 from .matrices import Cell, Matrices
 from .ramp import Ramp
 from .view import View
@@ -78,15 +78,20 @@ class WeightsView(View):
         self.chooser.setVisible(many)
 
     def _draw_sizes(self, shown: list[Wiring]) -> None:
-        history, pixels = self.document.run.history, self.chart.width() // 2
+        """The whole run, also while an earlier epoch is shown."""
+        document, run = self.document, self.document.track.run
+        history, pixels = run.history, self.chart.width() // 2
         curves = [self._curves.of(history, wiring.matrix, pixels) for wiring in shown]
         span = from_zero(np.concatenate([[], *(sizes for _, sizes in curves)]))
-        self.chart.frame(epoch_scale(history), Scale("mean |weight|", span), self.document.theme)
-        lines = [
+        self.chart.frame(epoch_scale(history), Scale("mean |weight|", span), document.theme)
+        marks: list[Mark] = [
             Line(epochs, sizes, self._colours[wiring])
             for wiring, (epochs, sizes) in zip(shown, curves, strict=True)
         ]
-        self.chart.draw(lines, waiting_for(self.document.run) if shown else NO_LINKS)
+        if document.rewound and shown:
+            epoch = document.run.epoch
+            marks.append(Flag(epoch, f"epoch {epoch:,}", QColor(document.theme.accent)))
+        self.chart.draw(marks, waiting_for(run) if shown else NO_LINKS)
 
     def _draw_histograms(self, shown: list[Wiring]) -> None:
         wires = [wiring.wires(self.document.run.weights) for wiring in shown]

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from ...engine.analysis.evaluation import Assessment
 from ...engine.analysis.scales import about_zero, around
 from ...engine.basics import Array
+from ..colours import faded
 from ..controls.widgets import column, label
 from ..plots.axis import Scale
 from ..plots.chart import Chart
@@ -45,6 +46,5 @@ class AmountViews(QWidget):
 
 
 def _dots(x: Array, y: Array, theme: Theme) -> Dots:
-    colour, rim = QColor(theme.accent), QColor(Qt.GlobalColor.transparent)
-    colour.setAlphaF(0.55)
+    colour, rim = faded(theme.accent, 0.55), QColor(Qt.GlobalColor.transparent)
     return Dots(np.array([x, y]), [colour] * len(x), np.zeros(len(x), bool), (rim, rim))

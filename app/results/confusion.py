@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QHeaderView
 
 from ...engine.basics import Array, counted
+from ..colours import faded
 from ..controls.tables import Cells, Index, TableView
 from ..text import tip
 from ..theme import Theme
@@ -45,9 +46,8 @@ class _Counts(Cells):
         if role == Role.ForegroundRole and not count:
             return QColor(self._theme.border)
         if role == Role.BackgroundRole and count:
-            colour = QColor(self._theme.accent if target == output else self._theme.warning)
-            colour.setAlphaF(0.1 + 0.35 * count / self._counts[target].sum())
-            return colour
+            colour = self._theme.accent if target == output else self._theme.warning
+            return faded(colour, 0.1 + 0.35 * count / self._counts[target].sum())
         if role == Role.ToolTipRole:
             wanted, given = self._classes[target], self._classes[output]
             return tip(f"{counted(count, 'row')} of “{wanted}” taken for “{given}”")

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QProgressBar, QStackedWidget, QWidget
 from ...engine.training.run import Run
 from ..controls.widgets import button, column, holding, label, row
 from ..document import Change, Document
+from ..jobs import Work
 from ..runner import Runner
-from .work import Work
 
 # While only the details change, the last answer stays so long, so that quick ones do not flicker.
 GRACE_MILLISECONDS = 300
@@ -49,7 +49,7 @@ class Inquiry(QStackedWidget):
         self._asked: _Question | None = None
         self.addWidget(self._waiting_page())
         self.addWidget(content)
-        self._job = Work(self, runner, 15)
+        self._job = Work(self, runner)
         self._job.ticked.connect(lambda: self._bar.setValue(self._job.percent))
         self._job.finished.connect(self._take)
         self._job.refused.connect(self._end)

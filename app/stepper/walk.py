@@ -12,7 +12,7 @@ from ...engine.data.splits import Part
 from ...engine.project.model import Model
 from ...engine.training.run import Run
 from ..document import Change, Document, Notice, Spotlight
-from ..plots.latest import Latest
+from ..errand import Errand
 from ..runner import Runner
 
 PLAYING = "Training is under way. Pause it, or take a step, to work an example through."
@@ -30,10 +30,10 @@ class Walk(QObject):
         # A row, or cells, or None for the row that training takes next.
         self._example: int | tuple[float, ...] | None = None
         self._data = document.project.data
-        self._working, self._applying = Latest(runner, self), Latest(runner, self)
-        self._working.answered.connect(self._take)
+        self._working, self._applying = Errand(self, runner), Errand(self, runner)
+        self._working.finished.connect(self._take)
         self._working.refused.connect(self._say)
-        self._applying.answered.connect(self._adopt)
+        self._applying.finished.connect(self._adopt)
         self._applying.refused.connect(document.refuse)
         document.changed.connect(self._follow)
         runner.changed.connect(self._follow_runner)

@@ -1,5 +1,6 @@
 import pandas as pd
 from PySide6.QtWidgets import QMessageBox
+from support.points import link_point
 
 from neuroloom.engine import load
 
@@ -36,7 +37,7 @@ def test_a_damaged_file_leaves_the_open_project_alone(user, tmp_path):
 
 def test_an_unfinished_network_is_saved(user, tmp_path):
     canvas = user.window.parts.canvas
-    user.click(canvas.viewport(), canvas.link_point((2, 3)))
+    user.click(canvas.viewport(), link_point(canvas, (2, 3)))
     user.window.commands["select-whole"].trigger()
     user.press("Del")
     user.expect_file(tmp_path / "half")

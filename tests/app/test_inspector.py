@@ -6,6 +6,7 @@ from neuroloom.app.document import Selection
 from neuroloom.app.inspector.activation_plot import NO_NEURON
 from neuroloom.app.inspector.neuron_view import BIOLOGY
 from neuroloom.app.inspector.weight_table import WeightTable
+from neuroloom.app.live import PACES
 from neuroloom.engine import load
 from neuroloom.engine.network.graph import Neuron, Place
 from neuroloom.engine.network.weights import value_at
@@ -109,6 +110,7 @@ def test_and_is_learned_from_zeros_as_in_the_course(user):
     overview, commands = opened(user, "and-gate").overview, user.window.commands
     assert overview.caption.text() == "Perceptron" and "Δw" in overview.formula.text()
     commands["zeros"].trigger()
+    user.window.parts.runner.set_pace(PACES[-1])
     user.press("Space")
     user.settle()
     assert "epoch 6 changed no weight, after 11 updates" in user.window.banner.text.text()

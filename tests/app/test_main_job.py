@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import Qt
+from support.points import button_point, link_point
 
 from neuroloom import resources
 from neuroloom.app.dialogs.preview import Preview
@@ -26,9 +27,9 @@ def test_open_draw_train_save_reopen_and_export(user, tmp_path):
 
     relu = window.layer_palette.tile(1)
     for link in ((0, 1), (2, 1)):
-        user.drag(relu, relu.rect().center(), canvas.viewport(), canvas.link_point(link))
+        user.drag(relu, relu.rect().center(), canvas.viewport(), link_point(canvas, link))
     for _ in range(4):
-        user.click(canvas.viewport(), canvas.button_point(2, 1))
+        user.click(canvas.viewport(), button_point(canvas, 2, 1))
     assert [layer.size for layer in document.project.network.in_order()] == [30, 8, 4, 1]
     assert not document.project.problems
 

@@ -67,6 +67,9 @@ def test_drag_back_change_the_rate_go_on_and_return(user):
     user.wait(lambda: view.rewinder.note.text() == "Epoch 12 of 30")
     assert document.measures["validation_loss"] == latest.history["validation_loss"][12]
     assert chart.marks[0].x[-1] == 30
+    sizes = user.window.parts.views.weights.chart
+    user.wait(lambda: getattr(sizes.marks[-1], "text", "") == "epoch 12")
+    assert (sizes.marks[0].x[-1], sizes.marks[-1].x) == (30, 12)
     user.click(view.rewinder.latest)
     assert document.run is latest and document.undo_stack.count() == 1
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLabel, QSlider
+from support.points import layer_point
 
 from neuroloom.app.controls.tables import TableView
 from neuroloom.app.theme import DARK
@@ -67,7 +68,7 @@ def test_a_penalty_brings_its_strength_and_keeps_it_for_the_next(user):
 
 def test_the_inspector_edits_the_selected_layer_and_shows_its_numbers(user):
     canvas, inspector = user.window.parts.canvas, user.window.inspector
-    user.click(canvas.viewport(), canvas.layer_point(2))
+    user.click(canvas.viewport(), layer_point(canvas, 2))
     user.type(inspector.layer.name, "<b>x</b>")
     user.type(inspector.layer.size_field, "20")
     user.choose(inspector.layer.form.editor("activation"), "Leaky ReLU")
@@ -84,7 +85,7 @@ def test_the_inspector_edits_the_selected_layer_and_shows_its_numbers(user):
 
 def test_shortcuts_edit_the_selection_and_undo_goes_all_the_way_back(user):
     canvas, start = user.window.parts.canvas, user.document.project
-    user.click(canvas.viewport(), canvas.layer_point(3))
+    user.click(canvas.viewport(), layer_point(canvas, 3))
     for keys in ("+", "+", "-", "Ctrl+C", "Ctrl+V"):
         user.press(keys)
     assert sorted(layer.size for layer in user.document.project.network.hidden) == [4, 4, 4]
@@ -113,7 +114,7 @@ def test_generated_data_is_chosen_by_thumbnail_with_its_size_and_inputs(user):
 def test_divergence_is_explained_and_its_remedy_starts_again_at_a_lower_rate(user):
     user.window.parts.files.open("example:wave")
     canvas, form, banner = user.window.parts.canvas, user.window.transport.form, user.window.banner
-    user.click(canvas.viewport(), canvas.layer_point(2))
+    user.click(canvas.viewport(), layer_point(canvas, 2))
     user.choose(user.window.inspector.layer.form.editor("activation"), "Linear")
     user.choose(form.editor("optimiser"), "SGD")
     user.type(form.editor("learning_rate"), "10")
@@ -158,7 +159,7 @@ def test_the_readouts_follow_an_edit_of_a_paused_network_and_its_undoing(user):
         user.window.parts.views.loss.legend,
         user.document.run,
     )
-    user.click(canvas.viewport(), canvas.layer_point(2))
+    user.click(canvas.viewport(), layer_point(canvas, 2))
     for keys in ("Del", "Ctrl+Z"):
         user.press(keys)
         user.settle()

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QGuiApplication
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
+from support.points import number_point, unit_port_point
 
 from neuroloom.app.canvas import by_hand, commands
 from neuroloom.app.canvas.palette import PRESETS
@@ -67,8 +68,8 @@ def test_xor_is_drawn_and_typed_on_a_blank_sheet(document, canvas, palette, mous
         assert (at(canvas, neuron) - point).manhattanLength() < 6
     for hidden in (first, second):
         for source, target in ((X1, hidden), (X2, hidden), (hidden, Y)):
-            mouse.drag(canvas.unit_port_point(source), at(canvas, target))
-    qtbot.mouseDClick(canvas.viewport(), LEFT, pos=canvas.number_point(Place(first, X1)))
+            mouse.drag(unit_port_point(canvas, source), at(canvas, target))
+    qtbot.mouseDClick(canvas.viewport(), LEFT, pos=number_point(canvas, Place(first, X1)))
     for text in ("1", "-1", "1/2", "-1", "1", "0,5", "1", "1", "1"):
         qtbot.keyClicks(editor, text)
         qtbot.keyClick(editor, Key.Key_Tab)
@@ -103,13 +104,13 @@ def test_an_undo_in_the_middle_of_a_drag_ends_the_drag(document, canvas, mouse):
 
 
 def test_a_wire_inside_a_layer_is_drawn_and_its_loop_refused(document, canvas, mouse, notices):
-    mouse.drag(canvas.unit_port_point(H1), at(canvas, H2))
+    mouse.drag(unit_port_point(canvas, H1), at(canvas, H2))
     assert document.selection == Selection.of_wire(Place(H2, H1))
     assert canvas.drawing.wiring.links[2, 2].arrowed
-    mouse.press(canvas.unit_port_point(X1))
+    mouse.press(unit_port_point(canvas, X1))
     assert canvas.drawing.legal == [Y]
     mouse.release(QPoint(5, 5))
-    mouse.press(canvas.unit_port_point(H2))
+    mouse.press(unit_port_point(canvas, H2))
     mouse.move(at(canvas, H1))
     reason = canvas.findChild(QLabel, "hint").text()
     mouse.release(at(canvas, H1))
@@ -119,7 +120,7 @@ def test_a_wire_inside_a_layer_is_drawn_and_its_loop_refused(document, canvas, m
 def test_wires_that_skip_or_run_backwards_pass_round_the_rest(document, canvas, mouse):
     by_hand.add_neuron(document, (0, 160))
     for source, target in ((Y, Neuron(3, "1")), (X1, Y), (X2, Y)):
-        mouse.drag(canvas.unit_port_point(source), at(canvas, target))
+        mouse.drag(unit_port_point(canvas, source), at(canvas, target))
     hidden = canvas.drawing.layers[2]
     for ends in ((1, 3), (0, 1)):
         link = canvas.drawing.wiring.links[ends]
@@ -129,7 +130,7 @@ def test_wires_that_skip_or_run_backwards_pass_round_the_rest(document, canvas, 
 
 
 def test_delete_takes_only_the_wire_or_neuron_that_was_clicked(document, canvas, mouse):
-    mouse.click(canvas.number_point(Place(H2, X1)))
+    mouse.click(number_point(canvas, Place(H2, X1)))
     commands.delete(document)
     assert document.project.network.parameter_count() == 8
     mouse.click(at(canvas, H1))
@@ -151,7 +152,7 @@ def test_a_bad_number_stays_to_be_mended_and_tab_rounds_nothing(
     document, canvas, mouse, editor, qtbot, notices
 ):
     document.set_weights("Set", {Place(H1, X1): 1 / 3})
-    mouse.click(canvas.number_point(Place(H1, X1)))
+    mouse.click(number_point(canvas, Place(H1, X1)))
     qtbot.keyClick(canvas, Key.Key_Return)
     qtbot.keyClick(editor, Key.Key_Tab)
     qtbot.keyClicks(editor, "1/0")
@@ -164,7 +165,7 @@ def test_a_bad_number_stays_to_be_mended_and_tab_rounds_nothing(
 def test_a_dragged_number_moves_live_in_round_steps_and_undoes_as_one(
     document, canvas, mouse, qtbot
 ):
-    start = canvas.number_point(Place(Y))
+    start = number_point(canvas, Place(Y))
     mouse.press(start)
     for pixels, threshold in ((21, 1.3), (49, 1.7)):
         mouse.move(start + QPoint(pixels, 0))
@@ -184,7 +185,7 @@ def test_a_dragged_number_moves_live_in_round_steps_and_undoes_as_one(
     ("index", "text"), [(0, "b = −1"), (1, "≥ 1"), (2, "−1")], ids=["b", "T", "constant"]
 )
 def test_three_drawings_of_one_model_have_every_number_and_no_overlap(canvas, index, text):
-    canvas.switches.notation.menu().actions()[index].trigger()
+    canvas.corners.switches.notation.menu().actions()[index].trigger()
     assert (len(written(canvas)), written(canvas)[Place(Y)]) == (9, text)
     areas = (tag.sceneBoundingRect() for tag in canvas.drawing.tags.numbers.values())
     inner = [area.adjusted(1, 1, -1, -1) for area in areas]
@@ -193,7 +194,7 @@ def test_three_drawings_of_one_model_have_every_number_and_no_overlap(canvas, in
 
 def test_without_numbers_only_the_selected_wire_has_one(document, canvas, qtbot):
     by_hand.set_notation(document, "biases")
-    qtbot.mouseClick(canvas.switches.numbers, LEFT)
+    qtbot.mouseClick(canvas.corners.switches.numbers, LEFT)
     assert not written(canvas)
     document.select(Selection.of_wire(Place(H2, X1)))
     assert written(canvas) == {Place(H2, X1): "−1"}
@@ -253,11 +254,11 @@ def test_the_right_click_menu_works_on_what_was_clicked(user):
         action.trigger()
         return document.project.network
 
-    assert not choose(canvas.number_point(wire), "Freeze the weight").movable()["link-0-2"][0, 1]
+    assert not choose(number_point(canvas, wire), "Freeze the weight").movable()["link-0-2"][0, 1]
     assert canvas.drawing.tags.numbers[wire].look.locked
-    assert not choose(canvas.number_point(wire), "Cut this wire").has(wire)
-    assert choose(canvas.number_point(Place(H1, X1)), "Add the link's missing").has(wire)
-    assert not choose(canvas.number_point(wire), "Freeze the link").movable()["link-0-2"].any()
+    assert not choose(number_point(canvas, wire), "Cut this wire").has(wire)
+    assert choose(number_point(canvas, Place(H1, X1)), "Add the link's missing").has(wire)
+    assert not choose(number_point(canvas, wire), "Freeze the link").movable()["link-0-2"].any()
     assert choose(at(canvas, H1), "Activation", "ReLU").layer(2).unit("1").activation == Relu()
     assert choose(at(canvas, H1), "Switch the neuron off").layer(2).unit("1").off
     assert not choose(at(canvas, H2), "No bias").has(Place(H2))

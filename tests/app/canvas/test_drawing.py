@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
+from support.points import link_point, unit_point
 
 from neuroloom.app.canvas import by_hand, commands
 from neuroloom.app.theme import DARK, LIGHT, rgb
@@ -39,22 +40,22 @@ def test_every_example_is_drawn_within_the_view(document, canvas, name):
 
 def test_a_picture_has_its_high_values_at_the_top(document, canvas):
     show(document)
-    x2, edge = canvas.unit_point(0, 1), QPoint(0, int(16 * canvas.zoom))
+    x2, edge = unit_point(canvas, 0, 1), QPoint(0, int(16 * canvas.zoom))
     assert looks(canvas, x2 - edge, LIGHT.positive)
     assert looks(canvas, x2 + edge, LIGHT.negative)
 
 
 def test_outputs_take_the_colours_of_their_classes(document, canvas):
     show(document, **{"bias-1": np.array([-50.0])})
-    assert looks(canvas, canvas.unit_point(1, 0), LIGHT.class_colour(0))
+    assert looks(canvas, unit_point(canvas, 1, 0), LIGHT.class_colour(0))
     document.open(load("example:iris"))
     show(document, **{"bias-1": np.array([0, 0, 500.0])})
-    assert looks(canvas, canvas.unit_point(1, 2), LIGHT.class_colour(2))
-    assert looks(canvas, canvas.unit_point(1, 0), LIGHT.zero)
+    assert looks(canvas, unit_point(canvas, 1, 2), LIGHT.class_colour(2))
+    assert looks(canvas, unit_point(canvas, 1, 0), LIGHT.zero)
 
 
 def test_wires_catch_up_with_the_last_weights_and_cut_ones_vanish(document, canvas, qtbot):
-    at = canvas.link_point((3, 1))
+    at = link_point(canvas, (3, 1))
     for weight, colour in ((9, LIGHT.positive), (-9, LIGHT.negative)):
         show(document, **{"link-3-1": np.full((3, 1), weight)})
         qtbot.waitUntil(lambda colour=colour: bool(looks(canvas, at, colour)))
@@ -69,7 +70,7 @@ def test_a_block_gets_a_sample_of_its_wires(document, canvas, mouse):
     link = canvas.drawing.wiring.links[2, 3]
     assert len(link.route.paths) == 100
     assert link.units(99) == (399, 399)
-    mouse.move(canvas.unit_point(2, 399))
+    mouse.move(unit_point(canvas, 2, 399))
     assert document.hovered is None
 
 

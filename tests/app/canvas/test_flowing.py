@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import QPoint
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QLabel
+from support.points import link_point, unit_point
 
 from neuroloom.app.canvas import commands
 from neuroloom.app.theme import LIGHT, rgb
@@ -26,18 +27,18 @@ def train_to(document, **changed):
 def test_neurons_show_the_row_until_it_is_taken_away(document, canvas):
     key, above = canvas.findChild(QLabel, "parameters"), QPoint(0, int(13 * canvas.zoom))
     document.show_example((50.0, -50.0))
-    assert looks(canvas, canvas.unit_point(0, 0) - above, LIGHT.positive)
-    assert looks(canvas, canvas.unit_point(0, 1) - above, LIGHT.negative)
-    assert "What-if row" in key.text()
+    assert looks(canvas, unit_point(canvas, 0, 0) - above, LIGHT.positive)
+    assert looks(canvas, unit_point(canvas, 0, 1) - above, LIGHT.negative)
+    assert "One row" in key.text()
     document.show_example(None)
-    assert not looks(canvas, canvas.unit_point(0, 1) - above, LIGHT.negative)
+    assert not looks(canvas, unit_point(canvas, 0, 1) - above, LIGHT.negative)
     assert "parameters" in key.text()
 
 
 def test_a_wire_shows_value_times_weight(document, canvas, mouse):
     train_to(document, **{"link-3-1": np.full((3, 1), 9.0), "bias-3": np.full(3, -99.0)})
     document.show_example((1.0, 1.0))
-    at = canvas.link_point((3, 1))
+    at = link_point(canvas, (3, 1))
     assert looks(canvas, at, LIGHT.negative)
     mouse.move(at)
     assert "Signal −9 = value −1 × weight 9" in canvas.findChild(QLabel, "hint").text()
@@ -47,7 +48,7 @@ def test_a_wire_shows_value_times_weight(document, canvas, mouse):
 
 def test_the_row_follows_training_and_edits(document, canvas, mouse):
     document.show_example((1.0, 1.0))
-    mouse.move(canvas.unit_point(3, 0))
+    mouse.move(unit_point(canvas, 3, 0))
     train_to(document, **{"bias-3": np.array([99.0, -99.0, 99.0])})
     assert numbers(canvas, 3) == ["1.00", "−1.00", "1.00"]
     assert canvas.findChild(QLabel, "hint").text().startswith("Output 1\nBias 99")

@@ -12,7 +12,8 @@ from neuroloom.app.dialogs.column_list import MISSING, NAME, NOTE, ROLE, TYPE
 from neuroloom.app.dialogs.preview import Preview
 from neuroloom.app.dialogs.typed_table import TypedTable
 from neuroloom.app.dialogs.waiting import wait_for
-from neuroloom.app.runner import Cancelled
+from neuroloom.app.jobs import Cancelled
+from neuroloom.app.live import PACES
 
 
 @pytest.fixture
@@ -60,6 +61,7 @@ def test_three_clicks_from_a_dropped_file_to_an_honest_score(user, loans):
 
     confirming(user, look)
     user.drop(loans)
+    user.window.parts.runner.set_pace(PACES[-1])
     user.click(user.window.transport.buttons["play"])
     user.wait(lambda: "commonest class" in user.window.banner.text.text(), timeout=60_000)
     assessment = user.window.parts.views.results.answer

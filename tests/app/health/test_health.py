@@ -18,7 +18,7 @@ def examined(user, model=None):
     if model:
         user.document.open(model)
     user.settle()
-    user.wait(lambda: health.checkups.current and health.checkups.errand.idle)
+    user.wait(lambda: health.checkups.current and not health.checkups.errand.busy)
     user.window.commands["check-health"].trigger()
     return health
 
@@ -72,7 +72,7 @@ def test_a_lone_unit_is_selected_at_once(user):
 
 def test_the_plots_follow_training_only_while_they_are_seen(user):
     inside = user.window.parts.views.panes.health.inside
-    assert inside.reading is None and inside.errand.idle
+    assert inside.reading is None and not inside.errand.busy
     examined(user)
     user.wait(lambda: inside.reading)
     first = inside.reading.gradients
@@ -101,7 +101,7 @@ def test_pruning_is_previewed_and_is_one_step_to_undo(user):
 def test_only_the_zeros_costs_nothing(user):
     dialog = pruning(user, after(shapes(sizes=[8], penalty=L1(0.01), learning_rate=0.1), 60))
     user.click(dialog.zeros)
-    user.wait(lambda: dialog.errand.idle)
+    user.wait(lambda: not dialog.errand.busy)
     preview = dialog.preview
     assert preview.going == preview.forecast.ranking.zeros > 0
     assert preview.scores == preview.forecast.before
