@@ -82,6 +82,7 @@ class Runner(Pool):
         self._commands.put(None)
         super().close()
         self._thread.join()
+        self._latest.clear()  # The document may be gone before a last frame is shown.
 
     def _can_train(self) -> bool:
         self._document.refuse_training()

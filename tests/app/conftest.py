@@ -1,3 +1,5 @@
+import gc
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
@@ -7,6 +9,13 @@ from neuroloom.app.document import Document
 from neuroloom.app.runner import Runner
 from neuroloom.app.window import Window
 from neuroloom.engine import load
+
+
+@pytest.fixture(autouse=True)
+def no_widgets_left_to_collect():
+    """Collected in the training thread, those of earlier tests can deadlock with the window."""
+    gc.collect()
+    gc.freeze()  # Which keeps the next collection short.
 
 
 @pytest.fixture

@@ -1,10 +1,18 @@
 """Drives the real window as a person would: by mouse and keys, dialogs included."""
 
-from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QComboBox, QFileDialog, QLabel, QLineEdit, QMessageBox
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def dispose(window):
+    """At once, or the next test's window would have this one styled anew as well."""
+    window.parts.runner.close()
+    window.hide()
+    window.deleteLater()
+    QApplication.sendPostedEvents(window, QEvent.Type.DeferredDelete)
 
 
 class Desk:
@@ -18,9 +26,7 @@ class Desk:
 
     def close(self):
         self._timer.stop()
-        self.window.parts.runner.close()
-        self.window.hide()
-        self.window.deleteLater()
+        dispose(self.window)
         assert not self._faults and not self._expected
 
     def expect(self, kind, act):

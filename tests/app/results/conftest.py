@@ -3,6 +3,7 @@ from functools import cache
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from support.desk import dispose
 
 from neuroloom.app.window import Window
 from neuroloom.engine.data.dataset import Dataset, Origin
@@ -79,6 +80,4 @@ def desk_for(qtbot):
 
     yield desk_for
     for desk in desks:
-        desk.window.hide()
-        desk.runner.close()
-        desk.window.deleteLater()
+        dispose(desk.window)
