@@ -115,7 +115,9 @@ class Document(Attention):
             after.data,
         )
         if restart or edits.restarts(before, after):
-            self._switch(label, Track.starting(after, after.fresh_run()), gesture)
+            self._switch(
+                label, Track.starting(after, edits.run_anew(self.run, before, after)), gesture
+            )
         elif not same and self.rewound and not self._is_retouched(after):
             run = edits.run_after(self.run, before, after)
             self._switch(label, self.track.edited(after, run), gesture)

@@ -60,6 +60,7 @@ def _why_no_window() -> str:
 
 
 def _run(source: str | None) -> None:
+    from pyqtgraph.util.garbage_collector import GarbageCollector
     from PySide6.QtCore import QSettings, Qt, QTimer
     from PySide6.QtWidgets import QApplication
 
@@ -68,6 +69,8 @@ def _run(source: str | None) -> None:
     from .theme import DARK, LIGHT
     from .window import Window
 
+    # Left to Python, a closed dialog could be destroyed in the training thread, and deadlock.
+    collector = GarbageCollector(interval=0.5)
     remembered = QSettings()
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
     theme = DARK if remembered.value("dark", system_is_dark, bool) else LIGHT
@@ -81,6 +84,7 @@ def _run(source: str | None) -> None:
     if source:
         QTimer.singleShot(0, window, lambda: window.parts.files.open(source))
     QApplication.exec()
+    collector.timer.stop()
     sys.excepthook = sys.__excepthook__
     if window.document.theme is not theme:
         remembered.setValue("dark", window.document.theme is DARK)

@@ -13,8 +13,8 @@ from ...engine.project.model import Model
 from ..controls.fields import NumberField, by_one
 from ..controls.widgets import button, explain
 from ..document import Change, Document
+from ..jobs import Work
 from ..plots.axis import Scale
-from ..results.work import Work
 from ..runner import Runner
 
 # For a project that sets no limit of its own.

@@ -13,8 +13,8 @@ from ...engine.search.search import Plan, Search, Trial, Verdict, good_plan
 from ...engine.search.space import Space
 from ..controls.widgets import STRETCH, button, column, holding, label, row
 from ..document import Document
+from ..jobs import Work
 from ..results.cards import titled
-from ..results.work import Work
 from ..runner import Runner
 from ..text import metric, metric_title
 from .leaderboard import Leaderboard

@@ -12,14 +12,15 @@ from ..data.dataset import Dataset
 from ..data.preparation import ClassTarget
 from ..kinds import changed
 from ..layers.base import Unit
-from ..layers.dense import Layer
+from ..layers.dense import Dense, Layer
 from ..network import edits as graph
 from ..network import neurons
 from ..network.graph import Network, Place
-from ..network.weights import carried, written
+from ..network.weights import Glorot, Zero, carried, written
 from ..ops.activations import Activation, Linear, Sigmoid, Softmax
 from ..training.history import History
 from ..training.losses import CrossEntropy, Loss, SquaredError
+from ..training.rules import Rule
 from ..training.run import Run
 from .project import Choosers, Project
 
@@ -27,7 +28,21 @@ USUAL_PATIENCE = 50
 
 
 def with_network(project: Project, network: Network) -> Project:
-    return _ends_fitted(replace(project, network=network))
+    settings = project.settings
+    if _outgrows_zeros(project, network):
+        settings = changed(settings, initialiser=Glorot())
+    return _ends_fitted(replace(project, network=network, settings=settings))
+
+
+def _outgrows_zeros(project: Project, network: Network) -> bool:
+    """A sheet starts from zeros for the perceptron's sake. Hidden units would stay alike."""
+    settings, first_hidden = (
+        project.settings,
+        len(network.layers) > len(project.network.layers) == 2,
+    )
+    descends = not isinstance(settings.optimiser, Rule)
+    from_zeros = project.data.origin.handmade and isinstance(settings.initialiser, Zero)
+    return from_zeros and descends and first_hidden
 
 
 def with_settings(project: Project, **changes: Any) -> Project:
@@ -135,11 +150,25 @@ def _same_model(before: Project, after: Project) -> bool:
 def restarts(before: Project, after: Project) -> bool:
     """Whether an edit must start from fresh weights."""
     old, new = before.settings, after.settings
-    return (
-        before.data.lineage is not after.data.lineage
-        or before.data.recipe.scaling != after.data.recipe.scaling
-        or (old.seed, old.initialiser) != (new.seed, new.initialiser)
-    )
+    return _other_rows(before, after) or (old.seed, old.initialiser) != (new.seed, new.initialiser)
+
+
+def _other_rows(before: Project, after: Project) -> bool:
+    old, new = before.data, after.data
+    return old.lineage is not new.lineage or old.recipe.scaling != new.recipe.scaling
+
+
+def run_anew(run: Run, before: Project, after: Project) -> Run:
+    """A fresh run. On the same rows frozen weights stay, as training could not find them again."""
+    fresh, network = after.fresh_run(), after.network
+    if _other_rows(before, after):
+        return fresh
+    kept = carried(run.weights, before.network, network, fresh.weights)
+    free, dense = network.movable(), (x for x in network.layers if isinstance(x, Dense))
+    # Batch norm's statistics are never movable, and yet belong to the run.
+    for layer in (layer for layer in dense if not layer.frozen):
+        free |= {name: ~free[name] for name, each in layer.vectors.items() if not each.learned}
+    return Run({name: np.where(free[name], fresh.weights[name], kept[name]) for name in kept})
 
 
 def run_after(run: Run, before: Project, after: Project, spare: Run | None = None) -> Run:
@@ -148,7 +177,7 @@ def run_after(run: Run, before: Project, after: Project, spare: Run | None = Non
     `spare` is an earlier run of `after`, as undo has one: it gives back what `run` lacks.
     """
     if restarts(before, after):
-        return spare or after.fresh_run()
+        return spare or run_anew(run, before, after)
     if trains_alike(before, after):
         return run
     old, new = before.settings, after.settings

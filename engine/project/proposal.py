@@ -139,6 +139,12 @@ def propose(data: Dataset, hidden: Sequence[Dense] | None = None) -> Project:
     return assemble(data, layers, proposed_settings(data, linear=not layers))
 
 
+def _spss(data: Dataset) -> Project:
+    if data.recipe.scaling == "standard":
+        data = data.with_recipe(changed(data.recipe, scaling="0 to 1"))
+    return with_settings(propose(data, spss_layers(data)), learning_rate=0.01, penalty=NoPenalty())
+
+
 @dataclass(frozen=True)
 class Design:
     """A way to get a network for new data, given the project that is open."""
@@ -154,10 +160,8 @@ DESIGNS = {
     ),
     "spss": Design(
         "SPSS rule",
-        "One sigmoid layer of max(3, (inputs + outputs) / 2) units.",
-        lambda _, data: with_settings(
-            propose(data, spss_layers(data)), learning_rate=0.01, penalty=NoPenalty()
-        ),
+        "Inputs from 0 to 1, and one sigmoid layer of max(3, (inputs + outputs) / 2) units.",
+        lambda _, data: _spss(data),
     ),
     "empty": Design(
         "No hidden layer",

@@ -75,7 +75,9 @@ class Run:
             "goal": f"The training loss reached its goal {at}.",
             "patience": f"The validation loss no longer improved, so training ended {at}.",
             "stopped": f"Stopped {at}.",
-            "converged": f"Converged: epoch {self.epoch:,} changed no weight, after {updates}.",
+            "converged": (
+                f"Converged: epoch {self.epoch:,} left the weights as they were, after {updates}."
+            ),
             "cycling": (
                 f"Cycling: epoch {self.epoch:,} ended on the same weights as an earlier one, after "
                 f"{updates}. The rule goes round in a circle and does not settle."

@@ -13,9 +13,12 @@ from neuroloom.engine import load
 
 @pytest.fixture(autouse=True)
 def no_widgets_left_to_collect():
-    """Collected in the training thread, those of earlier tests can deadlock with the window."""
+    """As in the product, only the window's thread collects: Qt's objects can deadlock another."""
+    gc.disable()
+    yield
     gc.collect()
     gc.freeze()  # Which keeps the next collection short.
+    gc.enable()
 
 
 @pytest.fixture

@@ -16,12 +16,14 @@ from neuroloom.engine.project import file
 from neuroloom.engine.project.edits import (
     restarts,
     run_after,
+    run_anew,
     with_data,
     with_network,
     with_settings,
 )
+from neuroloom.engine.project.examples import example
 from neuroloom.engine.training.losses import Hinge, SquaredError
-from neuroloom.engine.training.optimisers import Momentum
+from neuroloom.engine.training.optimisers import Momentum, Sgd
 
 DRAWN = project(clouds(), patience=50)
 RUN = trained(DRAWN, 23)
@@ -142,3 +144,20 @@ def test_after_any_edits_a_project_saves_reopens_and_trains_on(seed, tmp_path):
         assert file.read(tmp_path / "p.nloom")[0].network == drawn.network
         run = run if drawn.obstacle else trained(drawn, 3, run)
     assert run.epoch > RUN.epoch
+
+
+def test_a_frozen_weight_outlasts_a_reset_but_not_another_split():
+    start = project(clouds())
+    run = trained(start, 20)
+    frozen = with_network(start, graph.configure(start.network, 2, frozen=True))
+    again, fresh = run_anew(run, frozen, frozen).weights, frozen.fresh_run().weights
+    assert np.array_equal(again["link-0-2"], run.weights["link-0-2"])
+    assert np.array_equal(again["link-2-1"], fresh["link-2-1"])
+    resplit = with_data(frozen, clouds(split_seed=1))
+    assert same_weights(run_anew(run, frozen, resplit).weights, fresh)
+
+
+def test_hidden_units_added_to_a_sheet_do_not_start_alike():
+    sheet = with_settings(example("and-gate"), optimiser=Sgd())
+    grown = with_network(sheet, graph.insert_layer(sheet.network, dense(3), (0, 1)))
+    assert len(np.unique(grown.fresh_run().weights["link-0-2"])) == 6

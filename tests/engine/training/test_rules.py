@@ -36,7 +36,7 @@ def test_gates_converge_alike_at_any_rate(answers, epochs, updates, numbers, rat
     run, found = taught(ROWS, answers, learning_rate=rate)
     assert (run.ending, run.epoch, run.updates) == ("converged", epochs, updates)
     assert_allclose(found, np.multiply(numbers, rate))
-    assert run.outcome() == f"Converged: epoch {epochs} changed no weight, after {updates} updates."
+    assert f"{epochs} left the weights as they were, after {updates} updates." in run.outcome()
 
 
 def test_xor_cycles():
