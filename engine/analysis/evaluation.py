@@ -10,13 +10,14 @@ from ..basics import Array, Progress, Refusal, counted, listed, unwatched
 from ..data.copies import SAMPLE_ROWS, share_found
 from ..data.dataset import Dataset
 from ..data.features import UNKNOWN
+from ..data.logic import lists_every_case
 from ..data.readers.parallel import part_of
 from ..data.readout import Readout, r2
 from ..data.splits import FEWEST_ROWS_TO_SPLIT, Part, has_target
 from ..data.table import Table
 from ..project.model import Model, Predictions
 from ..project.project import Project
-from .folds import turns, untrained_twin
+from .folds import trained_twin, turns
 from .metrics import PerClass, Roc, class_metrics, confusion, number_metrics, per_class, roc
 from .plane import classes_of
 from .positive import usual_positive
@@ -28,6 +29,7 @@ Method: TypeAlias = Literal["test", "cross-validation", "table"]
 
 FOLDS = 5
 DIVERGED = "Training diverged."
+TRAINED_ON = "The table holds the rows that were trained on, so the score flatters."
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,7 +161,7 @@ def assess_table(model: Model, table: Table, progress: Progress = unwatched) -> 
     if data.count(Part.TRAIN):
         contenders = contenders_of(model, scored, progress)
         if _holds_training_rows(scored, data):
-            notes.append("The table holds the rows that were trained on, so the score flatters.")
+            notes.append(TRAINED_ON)
     else:
         baseline = baseline_of(readout, truth, len(rows))
         contenders = {"network": model.predictions(scored), "baseline": baseline}
@@ -170,6 +172,19 @@ def assess_table(model: Model, table: Table, progress: Progress = unwatched) -> 
     source = f"On {counted(len(rows), 'row')} of the given table."
     found = Assessment(readout, rows, truth, contenders, "table", source, tuple(notes))
     return _with_verdict(found, data)
+
+
+def assess_own_rows(model: Model, progress: Progress = unwatched) -> Assessment:
+    """For a table that is made by hand, or too small to hold any row out."""
+    data = model.project.data
+    found = assess_table(model, data.table, progress)
+    rows = counted(len(found.rows), "row")
+    if lists_every_case(data.table, data.recipe.inputs):
+        source = f"On the {rows} that it was trained on, which are all the cases there are."
+        return replace(found, source=source, notes=tuple(n for n in found.notes if n != TRAINED_ON))
+    why = "a handmade table holds none" if data.origin.handmade else "they are too few to hold any"
+    source = f"On the {rows} that it was trained on, as {why} out. "
+    return replace(found, source=source + "This says nothing about new rows.")
 
 
 def assess_untrained(model: Model, progress: Progress = unwatched) -> Assessment:
@@ -239,7 +254,7 @@ def assess_folds(model: Model, count: int, progress: Progress = unwatched) -> It
     data, readout = model.project.data, model.project.readout
     for index, (known, rows) in enumerate(each := turns(data, count)):
         step = part_of(progress, index / len(each), (index + 1) / len(each))
-        twin = untrained_twin(model, known).trained(part_of(step, 0, 0.9))
+        twin = trained_twin(model, known, part_of(step, 0, 0.9))
         table = data.table.take(rows)
         contenders = contenders_of(twin, table, part_of(step, 0.9, 1))
         run, diverged = twin.run, twin.run.ending == "diverged"

@@ -129,7 +129,10 @@ def _whole(inputs: Array) -> tuple[Array, Array]:
     columns = [[Fraction(repr(cell)) for cell in column] for column in inputs.T.tolist()]
     units = [math.lcm(*(cell.denominator for cell in column)) for column in columns]
     whole = [[int(cell * unit) for cell in c] for c, unit in zip(columns, units, strict=True)]
-    return np.array(whole, object).T, np.array(units[:-1], object)
+    points = np.array(whole, object).T
+    # A bias far weaker than the inputs would give a cut too close to the rows for any float.
+    points[:, -1] = np.abs(points).max()
+    return points, np.array(units[:-1], object)
 
 
 def _tidied(found: Array, points: Array, units: Array, inside: Array) -> tuple[Fraction, ...]:
@@ -161,7 +164,7 @@ def separated(project: Project, found: Verdict) -> Model:
     special = tuple(structs.replace(unit, biased=None) for unit in last.special)
     ends = first, structs.replace(last, biased=True, special=special)
     network: Network = structs.replace(
-        project.network, layers=ends, links=(Link(first.id, last.id),)
+        project.network, layers=ends, links=(Link(first.id, last.id),), fitted=True
     )
     lone, values = with_network(project, network), {}
     features = data.preparation.features

@@ -14,7 +14,9 @@ def alternative(
     rows: Array, progress: Progress = unwatched
 ) -> tuple[Array | None, dict[int, Fraction]]:
     """`rows` holds Python's integers. Gives (w, {}), or (None, each row's share of the mix)."""
-    columns = np.column_stack([rows, np.ones(len(rows), object)])  # The shares add up to 1.
+    # The last equation makes the shares add up. Its size is the margin that w aims for.
+    margin = np.abs(rows).max() or 1
+    columns = np.column_stack([rows, np.full(len(rows), margin, object)])
     size = columns.shape[1]
     sizes = np.maximum(np.abs(columns).max(0), 1)
     rough = (columns / sizes).astype(float)
@@ -36,7 +38,7 @@ def alternative(
         inverse = (inverse * pivot - np.outer(column, kept)) // determinant
         inverse[leaving], determinant, basis[leaving] = kept, pivot, entering
     shares = zip(basis.tolist(), inverse[:, -1], strict=True)
-    return None, {row: Fraction(share, determinant) for row, share in shares if share}
+    return None, {row: Fraction(share * margin, determinant) for row, share in shares if share}
 
 
 def _likely_best(rough: Array, prices: Array) -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+from msgspec import structs
 from msgspec.structs import replace
 
 from ..basics import Array, Progress, unwatched
@@ -199,4 +200,5 @@ def frozen_but(network: Network, weights: Weights, free: Sequence[Place]) -> Net
     if network.parameter_count() > MOST_PINNED:
         return network
     others = (p for unit in targets(network) for p in sources(network, unit) if p not in free)
-    return neurons.typed(network, {place: value_at(weights, network, place) for place in others})
+    pinned = neurons.typed(network, {place: value_at(weights, network, place) for place in others})
+    return structs.replace(pinned, fitted=True)

@@ -42,7 +42,7 @@ class Forecast:
 
 
 def regrown(model: Model) -> Model:
-    """With the wires that were pruned or cut, so faint that the outputs hardly change."""
+    """With the wires that were pruned, so faint that the outputs hardly change."""
     before = model.project
     project = with_network(before, pruning.restored(before.network))
     fresh = project.fresh_run()

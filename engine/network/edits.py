@@ -49,8 +49,12 @@ def add_layer(network: Network, layer: Layer) -> Network:
     if layer.follows_data:
         raise Refusal(f"A network has one {layer.title.lower()}.")
     names = {other.name for other in network.layers}
-    stem = layer.name.rstrip("0123456789 ") or "Hidden"
-    free = (name for number in count(1) if (name := f"{stem} {number}") not in names)
+    stem = layer.name.rstrip("0123456789")  # “h1” is followed by “h2”, and “Top” by “Top 1”.
+    stem = stem if stem and stem != layer.name else f"{stem or 'Hidden'} "
+    taken = (
+        names | {unit.name for x in network.layers for unit in x.special} | {*network.input.units}
+    )
+    free = (name for number in count(1) if (name := f"{stem}{number}") not in taken)
     name = layer.name if layer.name and layer.name not in names else next(free)
     id = max(other.id for other in network.layers) + 1
     added = replace(layer, id=id, name=name, position=_on_canvas(layer.position))
@@ -78,7 +82,7 @@ def connect(network: Network, source: int, target: int) -> Network:
     if source in network.downstream(target):
         raise Refusal(f"That would make a loop: “{taker.name}” already leads to “{giver.name}”.")
     if link:  # Single wires were drawn, and the rest now join them.
-        return with_link(network, replace(link, present=Mask(True)))
+        return with_link(network, replace(link, present=Mask(True), pruned=frozenset()))
     return checked(replace(network, links=(*network.links, Link(source, target))))
 
 
@@ -158,7 +162,8 @@ def rekeyed(network: Network, id: int, units: Sequence[str], heirs: Mapping[str,
             for mask in (link.present, link.frozen)
         )
         typed = {new: value for wire, value in link.typed if (new := moved(wire, link))}
-        return Link(*link.ends, present, frozen).typing(typed)
+        pruned = frozenset(filter(None, (moved(wire, link) for wire in link.pruned)))
+        return Link(*link.ends, present, frozen, pruned=pruned).typing(typed)
 
     old = network.layer(id)
     special = tuple(replace(unit, key=heirs[unit.key]) for unit in old.special if unit.key in heirs)

@@ -87,6 +87,7 @@ class Link(Value, frozen=True):
     present: Mask = Mask(True)
     frozen: Mask = Mask(False)
     typed: tuple[tuple[Wire, TypedValue], ...] = ()  # A run starts from these weights.
+    pruned: frozenset[Wire] = frozenset()  # The absent wires that training chose, not the user.
 
     @property
     def ends(self) -> Ends:
@@ -121,6 +122,7 @@ class Network(Value, frozen=True):
         setting("Draw with", "A threshold T, a bias of −T and a wire from a 1 are the same model."),
     ] = "biases"
     numbered: Annotated[bool, setting("Numbers", "Writes each weight on its wire.")] = False
+    fitted: bool = False  # Whether typed values were taken from the data, and not from a slide.
 
     def layer(self, id: int) -> Layer:
         return {layer.id: layer for layer in self.layers}[id]

@@ -31,7 +31,7 @@ def set_wire(network: Network, ends: Ends, wire: Wire, present: bool) -> Network
     """Cuts one wire of a link, or puts it back. A link of drawn wires goes with its last one."""
     link = network.link(ends)
     assert link
-    link = replace(link, present=link.present.with_wire(wire, present))
+    link = replace(link, present=link.present.with_wire(wire, present), pruned=link.pruned - {wire})
     if link.present == Mask(False):
         return edits.disconnect(network, [ends])
     if not present:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from ..basics import Array
 from ..ops.parameters import Weights
+from .edits import checked
 from .graph import Link, Mask, Network
 
 # For each link's matrix, which of its wires go.
@@ -71,20 +72,22 @@ def pruned(network: Network, cuts: Cuts) -> Network:
         going = frozenset(zip(*keys, strict=True))
         present = Mask(link.present.usual, link.present.exceptions ^ going)
         typed = tuple((wire, value) for wire, value in link.typed if wire not in going)
-        return replace(link, present=present, typed=typed)
+        return replace(link, present=present, typed=typed, pruned=link.pruned | going)
 
     return replace(network, links=tuple(map(thinned, network.links)))
 
 
 def missing(network: Network) -> int:
-    """The wires that were pruned or cut from whole links."""
-    return sum(len(link.present.exceptions) for link in network.links if link.present.usual)
+    """How many wires were pruned."""
+    return sum(len(link.pruned) for link in network.links)
 
 
 def restored(network: Network) -> Network:
-    """Links that were drawn wire by wire stay as they are."""
-    links = (replace(k, present=Mask(True)) if k.present.usual else k for k in network.links)
-    return replace(network, links=tuple(links))
+    def whole(link: Link) -> Link:
+        present = Mask(link.present.usual, link.present.exceptions ^ link.pruned)
+        return replace(link, present=present, pruned=frozenset())
+
+    return checked(replace(network, links=tuple(map(whole, network.links))))
 
 
 def at_zero(network: Network, weights: Weights) -> int:

@@ -13,7 +13,7 @@ from ..data.splits import Part, has_target
 from ..data.table import Column, Table
 from ..layers.dense import Input, Output
 from ..network import edits
-from ..network.graph import Network
+from ..network.graph import Mask, Network
 from ..network.lowering import lower
 from ..ops.parameters import Weights
 from ..training.history import MEASURES
@@ -51,6 +51,9 @@ def _check_network(network: Network) -> None:
         _require(len(set(keys) & set(layer.units)) == len(keys), "units")
     edits.checked(network)
     network.movable()
+    for link in network.links:
+        Mask(True, link.pruned).array(*(network.layer(id).units for id in link.ends))
+        _require(not any(wire in link.present for wire in link.pruned), "pruned wires")
     for place in network.typed():
         _require(place.array in network.blocks() and network.index(place), "typed weights")
 

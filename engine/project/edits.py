@@ -14,7 +14,7 @@ from ..kinds import changed
 from ..layers.base import Unit
 from ..layers.dense import Dense, Layer
 from ..network import edits as graph
-from ..network import neurons
+from ..network import neurons, pruning
 from ..network.graph import Network, Place
 from ..network.weights import Glorot, Zero, carried, written
 from ..ops.activations import Activation, Linear, Sigmoid, Softmax
@@ -66,6 +66,8 @@ def with_data(project: Project, data: Dataset) -> Project:
     """Keeps the hidden layers. For another kind of answer, the output and the loss change too."""
     activation, loss = usual_output(data)
     old_activation, old_loss = usual_output(project.data)
+    if data.lineage is not project.data.lineage:
+        project = unlearned(project)
     network = _under_names_of(project.network, project.data, data)
     if activation != old_activation:
         network = graph.configure(network, network.output.id, activation=activation)
@@ -74,6 +76,20 @@ def with_data(project: Project, data: Dataset) -> Project:
         settings = changed(settings, patience=USUAL_PATIENCE)
     choosers = project.choosers if _rows_of(data) == _rows_of(project.data) else None
     return _ends_fitted(Project(network, settings, data, choosers))
+
+
+def unlearned(project: Project) -> Project:
+    """Without what the design itself has learned from its rows, before they get other roles.
+
+    A pruning mask alone lifts the accuracy on held-out random labels from 50% to over 70%.
+    """
+    network = project.network
+    if pruning.missing(network):
+        network = pruning.restored(network)
+    if network.fitted:
+        forgotten = dict.fromkeys(network.typed())
+        network = structs.replace(neurons.typed(network, forgotten), fitted=False)
+    return project if network is project.network else replace(project, network=network)
 
 
 def _rows_of(data: Dataset) -> object:

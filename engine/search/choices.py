@@ -8,6 +8,7 @@ from ..kinds import Kind, changed, settings_of
 from ..layers.dense import Dense
 from ..network.edits import chain, configure, numbered, resize
 from ..network.graph import Network
+from ..project.edits import unlearned
 from ..project.learning import with_choices
 from ..project.project import Project
 from ..project.proposal import proposed_layers
@@ -35,6 +36,7 @@ def applied(project: Project, choice: Choice) -> Project:
     A setting of some kinds, such as the momentum, brings its kind along, unless the choice names
     another. What cannot be, such as a network that is too large, is refused.
     """
+    project = unlearned(project)
     network = _reshaped(project, choice)
     if any(VARIABLES[name].of_layers for name in choice):
         for layer in network.hidden:

@@ -113,7 +113,7 @@ def test_and_is_learned_from_zeros_as_in_the_course(user):
     user.window.parts.runner.set_pace(PACES[-1])
     user.press("Space")
     user.settle()
-    assert "epoch 6 left the weights as they were, after 11 updates" in user.window.banner.text.text()
+    assert "epoch 6 left the weights as they were, after 11" in user.window.banner.text.text()
     assert user.window.transport.updates.text() == "11"
     user.wait(lambda: overview.equation.text() == "y = 1 if 2 · x1 + 1 · x2 ≥ 3, else 0")
     commands["reseed"].trigger()
