@@ -7,6 +7,7 @@ from ...engine.basics import Refusal
 from ...engine.data import cells, handmade
 from ...engine.data.dataset import Dataset
 from ...engine.project import tables
+from ...engine.project.project import Project
 from ..document import Document
 from ..text import typed_date, typed_number
 
@@ -57,18 +58,26 @@ class TableEdits:
         self._edit("Code categories", lambda data: cells.with_order(data, name, ordered))
 
     def choose_gate(self, gate: str) -> None:
-        had = tables.has_truth_table(self._document.project)
+        had = tables.has_truth_table(before := self._document.project)
         done = self._document.edit(
             "Choose a truth table", lambda project: tables.with_gate(project, gate), restart=not had
         )
         if done and not had:
             self._document.offer_undo("A truth table and one neuron replace your data and network.")
+        elif done:
+            self._own_up(before)
 
     def count_inputs(self, count: int) -> None:
+        before = self._document.project
         self._document.edit("Change the inputs", lambda p: tables.with_input_count(p, count))
+        self._own_up(before)
 
     def sign_cells(self, signed: bool) -> None:
         self._document.edit("Recode the table", lambda p: tables.with_signed_cells(p, signed))
+
+    def _own_up(self, before: Project) -> None:
+        if loss := tables.lost_inputs(before, self._document.project):
+            self._document.offer_undo(loss)
 
     def _edit(self, label: str, change: Callable[[Dataset], Dataset]) -> bool:
         return self._document.edit(label, lambda p: tables.with_table(p, change(p.data)))

@@ -11,7 +11,7 @@ from ..controls.tables import TableView
 from ..text import caption
 from ..theme import Theme
 from .edits import TableEdits
-from .sheet import NEXT, PROOF, Field, Sheet
+from .sheet import DECIMALS, NEXT, PROOF, Field, Sheet
 
 ROW_HEIGHT, PADDING, NARROWEST, WIDEST = 21, 9, 20, 110
 OWN_KEYS = (
@@ -84,28 +84,40 @@ class Grid(TableView):
         """
         if not (sheet := self.sheet):
             return
+        room, anew = self.viewport().width(), anew or len(self._needs) != len(sheet.fields)
+        project = sheet.listing.project
+        shortens = project.data.origin.handmade and project.readout.classifies
+        for decimals in DECIMALS if shortens else DECIMALS[:1]:
+            if anew or decimals <= sheet.decimals:
+                anew, sheet.decimals = anew or decimals < sheet.decimals, decimals
+                self._measure(sheet, anew)
+                if sum(self._needs) <= room:
+                    break
+        widths = list(self._needs)
+        for _ in range(room - sum(widths)):
+            widths[widths.index(min(widths))] += 1
+        for column, each in enumerate(widths):
+            self.setColumnWidth(column, each)
+
+    def _measure(self, sheet: Sheet, anew: bool) -> None:
         width, top = self.fontMetrics().horizontalAdvance, 0 if anew else max(self.rowAt(0), 0)
         rows = range(top, min(sheet.rowCount(), top + (64 if anew else 16)))
 
         def need(field: Field) -> int:
             cells = max(map(width, map(field.text, rows)), default=0)
             bold = 1 if field.target is None else 1.12
-            return min(max(width(field.title) - 2, round(cells * bold)) + PADDING, WIDEST)
+            needed = max(width(field.title) - 2, round(cells * bold)) + PADDING
+            return min(max(needed, NARROWEST), WIDEST)
 
-        if anew or len(self._needs) != len(sheet.fields):
+        if anew:
             self._needs = list(map(need, sheet.fields))
         else:
             pairs = zip(self._needs, sheet.fields, strict=True)
             self._needs = [old if f.column else max(old, need(f)) for old, f in pairs]
-        widths, room = [max(each, NARROWEST) for each in self._needs], self.viewport().width()
-        for _ in range(room - sum(widths)):
-            widths[widths.index(min(widths))] += 1
-        for column, each in enumerate(widths):
-            self.setColumnWidth(column, each)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.fit_columns(anew=False)
+        self.fit_columns(anew=event.size().width() != event.oldSize().width())
 
     def event(self, event: QEvent) -> bool:
         # Here these keys are about cells, and not about the network.

@@ -23,6 +23,7 @@ Role = Qt.ItemDataRole
 RIGHT, WRONG, NEXT, PROOF = "✓", "✗", "▶", "◆"
 # In a file with more inputs the answers come first, or they would be out of sight.
 MOST_LEADING_INPUTS = 2
+DECIMALS = (4, 3, 2)  # Fewer where the last columns would be out of sight.
 SUM_HELP = "The output unit's weighted sum, with its bias."
 THRESHOLD_HELP = "The output unit's weighted sum, which is compared with its threshold."
 
@@ -39,10 +40,12 @@ class Field:
 class Sheet(Cells):
     def __init__(self, listing: Listing, answers: Answers, edits: TableEdits, theme: Theme) -> None:
         self.listing, self.answers, self.theme, self._edits = listing, answers, theme, edits
+        self.concealed = False  # While the class works the answers out.
+        self.decimals = DECIMALS[0]
         self.next: int | None = None
         self.proof: Mapping[int, Fraction] = {}
         self.fields = list(self._fields())
-        super().__init__((), (), lambda row, column: self.fields[column].text(row))
+        super().__init__((), (), lambda row, column: self._text(row, self.fields[column]))
 
     def take(self, listing: Listing, answers: Answers, anew: bool) -> None:
         """Unless `anew`, the cursor and the selection stay through edits that keep the shape."""
@@ -82,7 +85,7 @@ class Sheet(Cells):
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         row, field = index.row(), self.fields[index.column()]
         if role == Role.DisplayRole:
-            return field.text(row)
+            return self._text(row, field)
         if role == Role.EditRole and field.column:
             column = self.listing.table[field.column]
             return column.text(column.values[row])
@@ -95,7 +98,7 @@ class Sheet(Cells):
         if role == Role.FontRole and field.target is not None:
             (font := QFont()).setBold(True)
             return font
-        return tip(f"{field.text(row)}\n{field.help}") if role == Role.ToolTipRole else None
+        return tip(f"{self._text(row, field)}\n{field.help}") if role == Role.ToolTipRole else None
 
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
@@ -124,8 +127,11 @@ class Sheet(Cells):
             helps.append(f"Its share of its side's average, in the proof, is {exact}.")
         return f"{marks} {row + 1}", "\n".join(helps)
 
+    def _text(self, row: int, field: Field) -> str:
+        return "?" if self.concealed and not field.column else field.text(row)
+
     def _wrong(self, row: int) -> bool:
-        right = self.answers.right
+        right = None if self.concealed else self.answers.right
         return right is not None and bool(self.listing.judged[row]) and not right[row]
 
     def _ground(self, row: int, field: Field) -> QColor | None:
@@ -140,7 +146,8 @@ class Sheet(Cells):
         data = self.listing.project.data
         inputs = [self._column(name, "An input.") for name in data.recipe.inputs]
         targets = [
-            self._column(name, "The target.", i) for i, name in enumerate(data.recipe.targets)
+            self._column(name, f"The target, “{name}”.", i)
+            for i, name in enumerate(data.recipe.targets)
         ]
         leading = data.origin.handmade or len(inputs) <= MOST_LEADING_INPUTS
         yield from inputs if leading else ()
@@ -162,7 +169,9 @@ class Sheet(Cells):
         if data.origin.handmade and name in data.table:
             two = target is not None and len(classes_of(data.preparation.targets[target])) == 2
             help += " Click a cell to flip it." if two else " Double-click a cell to change it."
-        return Field(name, help, text, name, target)
+        # On the canvas and in the arithmetic, y is the output.
+        title = "target" if name == "y" and data.recipe.targets == (name,) else name
+        return Field(title, help, text, name, target)
 
     def _working(self) -> Iterator[Field]:
         for name in self.answers.hidden:
@@ -205,7 +214,9 @@ class Sheet(Cells):
     ) -> Field:
         def text(row: int) -> str:
             values = read(self.answers)
-            return "" if values is None else number(round(float(values[row]), 4), digits)
+            return (
+                "" if values is None else number(round(float(values[row]), self.decimals), digits)
+            )
 
         return Field(title, help, text)
 

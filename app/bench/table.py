@@ -1,5 +1,6 @@
 """The Table pane: each row of a small table, right or wrong. A handmade one is edited here."""
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from ...engine.analysis.rows import Listing, can_list, next_row
@@ -9,6 +10,7 @@ from ..document import Change, Document
 from ..plots.controls import Label
 from ..plots.view import HEADER_HEIGHT, View
 from ..runner import Runner
+from ..stepper.spotlight import stepping
 from .edits import TableEdits
 from .grid import Grid
 from .sheet import Sheet
@@ -17,7 +19,7 @@ from .verdict import VerdictLine
 
 
 class TableView(View):
-    rest = 90
+    follows, rest = View.follows | Change.SPOTLIGHT, 90
 
     def __init__(self, document: Document, runner: Runner) -> None:
         super().__init__(document, "Table")
@@ -25,12 +27,14 @@ class TableView(View):
         self.tally, self.grid = Label("title"), Grid(self.edits)
         self.tools, self.verdict = Tools(self.edits, self.grid), VerdictLine(document, runner)
         self._sent: tuple[float, ...] | None = None  # The row that was sent through the canvas.
+        self._worked: int | None = None  # The row that the stepper was last seen on.
+        self._following = False  # Whether the selection is the stepper's, and not the user's.
         header = holding(row(self.tally, STRETCH, self.tools, spacing=2))
         header.setFixedHeight(HEADER_HEIGHT)
         self.setLayout(layout := column(header, self.grid, self.verdict, spacing=3))
         layout.setContentsMargins(6, 2, 4, 2)
         layout.setStretch(1, 1)
-        self.grid.chosen.connect(self._send_row)
+        self.grid.chosen.connect(self._choose_row)
         self.verdict.changed.connect(self._show_marks)
         self.verdict.proof_wanted.connect(self._go_to_proof)
 
@@ -46,7 +50,9 @@ class TableView(View):
             self.grid.fit_columns(anew=False)
         else:
             sheet = self._list_anew(Change.OPENED in change)
-        sheet.theme = document.theme
+        lesson = stepping(document)
+        sheet.theme, sheet.concealed = document.theme, bool(lesson and lesson.hides_answers)
+        self._follow_stepper(sheet, lesson.row if lesson else None)
         self.tally.setText(_tally(sheet))
         self._show_marks()
 
@@ -83,8 +89,27 @@ class TableView(View):
         self.grid.viewport().update()
         self.grid.verticalHeader().viewport().update()
 
+    def _follow_stepper(self, sheet: Sheet, row: int | None) -> None:
+        """One row is in play. Only rows that are being typed in or gathered keep the selection."""
+        grid, moved, self._worked = self.grid, row != self._worked, row
+        busy = grid.state() == grid.State.EditingState or len(grid.positions) > 1
+        if busy or grid.rows == [row] or (grid.rows and not moved):
+            return
+        with QSignalBlocker(grid):
+            if row is not None:
+                grid.selectRow(int(sheet.listing.rows.searchsorted(row)))
+            elif self._following:
+                grid.clearSelection()
+        self._following = row is not None
+        if self._following:
+            self._withdraw_row()
+
+    def _choose_row(self) -> None:
+        self._following = False
+        self._send_row()
+
     def _send_row(self) -> None:
-        sheet, rows = self.grid.sheet, self.grid.positions
+        sheet, rows = self.grid.sheet, [] if self._following else self.grid.positions
         if sheet and len(rows) == 1 and sheet.listing.project.data is self.document.project.data:
             self._sent = sheet.listing.cells(rows[0])
             self.document.show_example(self._sent)
@@ -107,6 +132,8 @@ def _tally(sheet: Sheet) -> str:
     right, judged = sheet.answers.right, sheet.listing.judged
     if sheet.answers.outputs is None:
         return "No output yet"
+    if sheet.concealed:
+        return "Answers hidden"
     if right is None:
         return counted(len(judged), "row")
     return f"{int(right[judged].sum()):,} of {int(judged.sum()):,} right"

@@ -32,14 +32,15 @@ def add_neuron(document: Document, point: Point | None = None) -> None:
 
 
 def add_input(document: Document, point: Point | None = None) -> None:
-    """Without a point, it joins the card of the inputs."""
+    """Without a point, it follows the last input."""
 
     def last(network: Network) -> Neuron:
         return Neuron(network.input.id, network.input.units[-1])
 
     def added(project: Project) -> Project:
         network = (project := tables.add_input(project)).network
-        return with_network(project, layout.place_unit(network, last(network), point))
+        placed = layout.place_unit(network, last(network), point) if point else network
+        return with_network(project, placed)
 
     if document.edit("Add input", added):
         document.select(Selection.of_neuron(last(document.project.network)))

@@ -1,14 +1,17 @@
 """A layer's card: where each of its parts lies, and which is under the pointer."""
 
+from collections.abc import Mapping
 from functools import reduce
 
+from msgspec.structs import replace
 from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import QGraphicsRectItem
 
+from ...engine.analysis.names import end_name, slide_names
 from ...engine.basics import counted
 from ...engine.layers.dense import Dense, Layer
-from ...engine.network.graph import Neuron, Notation
+from ...engine.network.graph import Network, Neuron
 from ...engine.project.problems import Problem
 from ..theme import Theme
 from .faces import Faces
@@ -35,6 +38,14 @@ def activations(layer: Layer) -> str:
     return "mixed" if len(titles) > 2 else ", ".join(sorted(titles))
 
 
+def _named(layer: Layer, names: Mapping[Neuron, str]) -> Layer:
+    """Only to be drawn: with the names that the map and the table use."""
+    if layer.follows_data or not names:
+        return layer
+    units = (replace(layer.unit(k), name=names.get(Neuron(layer.id, k), "")) for k in layer.units)
+    return replace(layer, special=tuple(units))
+
+
 class Card(QGraphicsRectItem):
     def __init__(self) -> None:
         super().__init__()
@@ -43,15 +54,15 @@ class Card(QGraphicsRectItem):
         self._pointed: Part | None = None
 
     def show_layer(
-        self, layer: Layer, problems: list[Problem], notation: Notation, theme: Theme
+        self, layer: Layer, problems: list[Problem], network: Network, theme: Theme
     ) -> None:
         self.layer, self.problems, self._theme = layer, problems, theme
-        self.outline = shape = Shape(layer)
+        self.outline = shape = Shape(_named(layer, slide_names(network)))
         self.neurons = [Neuron(layer.id, layer.units[position]) for position in shape.shown]
         units = [layer.unit(neuron.key) for neuron in self.neurons]
         self.off = [unit.off for unit in units]
         self.frozen = [unit.frozen or (isinstance(layer, Dense) and layer.frozen) for unit in units]
-        self._tracks = shape.biases if notation == "biases" or shape.is_block else {}
+        self._tracks = shape.biases if network.notation == "biases" or shape.is_block else {}
         self._names = [self._name_area(row) for row in range(len(units))]
         margin = max(0.0, shape.header.width() - self._title_width() - 4) / 2
         self._header = shape.header.adjusted(margin, 0, -margin, 0)
@@ -166,7 +177,7 @@ class Card(QGraphicsRectItem):
 
     def _name_lines(self, position: int) -> list[str]:
         """“colour = red” takes two lines where there is room, as “red” is what matters."""
-        name = " ".join(self.layer.units[position].split())
+        name = " ".join(end_name(self.layer, position).split())
         column, equals, label = name.partition(" = ")
         split = (
             equals and not self.outline.is_block and text_width(name, font(12)) > WIDEST_NAME / 2

@@ -28,7 +28,7 @@ class Corners(QObject):
         if Change.THEME in change:
             self._tools.dress(self._document.theme)
             self.switches.dress(self._document.theme)
-        if change & (Change.PROJECT | Change.THEME | Change.EXAMPLE):
+        if change & (Change.PROJECT | Change.THEME | Change.EXAMPLE | Change.SPOTLIGHT):
             self._show()
         elif Change.RUN in change and self._sparse and not self._recount.isActive():
             self._recount.start()
@@ -50,8 +50,8 @@ class Corners(QObject):
 
     def _show(self) -> None:
         document, network = self._document, self._document.project.network
-        if document.example:
-            self._tally.show_flow(document.theme)
+        if self._view.drawing.wiring.flow:
+            self._tally.show_flow(network.numbered, document.theme)
         else:
             zeros = at_zero(network, document.run.weights) if self._sparse else 0
             self._tally.show_count(network.parameter_count(), zeros, document.theme)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...engine.analysis.names import unit_name
 from ...engine.layers.dense import Dense, Layer
 from ...engine.network.graph import Network, Neuron, Place
 from ...engine.ops.activations import Step
@@ -84,4 +85,4 @@ def _unit_lines(scene: Scene, layer: Layer, position: int) -> Iterator[str]:
             yield "Switched off: it gives 0"
         elif unit.activation or isinstance(layer.activation, Step):
             yield f"{layer.function(unit).title}: {layer.function(unit).formula}"
-    yield layer.unit_name(position)
+    yield unit_name(scene.document.project.network, layer, position)

@@ -28,7 +28,8 @@ ZEROS_LEGEND = "\nA dotted wire is one that the L1 penalty holds at exactly 0."
 FLOW_LEGEND = (
     "One row, from the What if tab or clicked in the table, flows through the network.\n"
     "A neuron shows its output. Inputs are scaled; a predicted number is in its own units.\n"
-    "A wire shows its signal, value × weight: its colour is the sign, and its width the size."
+    "A wire shows its signal, value × weight: its colour is the sign, and its width the size.\n"
+    "A number on a wire is its weight."
 )
 
 
@@ -88,8 +89,9 @@ class Tally(QLabel):
         rest += f", {zeros:,} at zero" * (zeros > 0)
         self._write(f"{count:,}", rest, LEGEND + ZEROS_LEGEND * (zeros > 0), theme)
 
-    def show_flow(self, theme: Theme) -> None:
-        self._write("One row:", "outputs, and value × weight on wires", FLOW_LEGEND, theme)
+    def show_flow(self, numbered: bool, theme: Theme) -> None:
+        wires = "weights" if numbered else "value × weight"
+        self._write("One row:", f"outputs, and {wires} on wires", FLOW_LEGEND, theme)
 
     def _write(self, lead: str, rest: str, help: str, theme: Theme) -> None:
         key = "".join(

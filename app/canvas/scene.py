@@ -14,6 +14,7 @@ from ...engine.layers.dense import Layer
 from ...engine.network.graph import Ends, Neuron, Place
 from ..colours import faded
 from ..document import Change, Document
+from ..stepper.spotlight import stepping
 from .diagnoses import Diagnoses
 from .faces import picture
 from .layer_item import LayerItem, Light
@@ -62,6 +63,8 @@ class Scene(QGraphicsScene):
         self.legal: list[Neuron] = []  # Those that can take the wire that is being drawn.
 
     def follow(self, change: Change) -> None:
+        if Change.SPOTLIGHT in change and bool(self._example) != bool(self.wiring.flow):
+            change |= Change.EXAMPLE
         if change & FLOW_CHANGES:
             self._send_example()
         if change & (Change.PROJECT | Change.THEME):
@@ -249,10 +252,15 @@ class Scene(QGraphicsScene):
     def _show_layer(self, layer: Layer) -> None:
         project, theme = self.document.project, self.document.theme
         problems = self.diagnoses.problems(layer.id)
-        self.layers[layer.id].show_layer(layer, problems, project.network.notation, theme)
+        self.layers[layer.id].show_layer(layer, problems, project.network, theme)
+
+    @property
+    def _example(self) -> tuple[float, ...] | None:
+        """The stepper writes the values of its own row, each when its turn comes."""
+        return None if stepping(self.document) else self.document.example
 
     def _send_example(self) -> None:
-        document, cells = self.document, self.document.example
+        document, cells = self.document, self._example
         self.wiring.flow = flow(document.project, document.run.weights, cells) if cells else None
 
     def _show_outputs(self) -> None:

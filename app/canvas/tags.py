@@ -27,10 +27,11 @@ from .placing import FAINT, Room
 from .wiring import Wiring
 
 HEIGHT, LOCK_WIDTH, WIDEST = 14.0, 9.0, 170.0
-NUMBER_SIZE = 33 + 15j  # Kept free for each, so that training never moves one.
+NUMBER_SIZE, FINE_SIZE = 33 + 15j, 48 + 15j  # Kept free for each, so that training never moves one.
 SHARES = np.linspace(0.12, 0.88, 20)  # Of a wire's length: where its number may stand.
 BEST_SHARE = 0.3
 MOST_IN_A_LINK, MOST_NUMBERS, MOST_NOTES = 24, 160, 80
+MOST_COVERED = 40  # Square units that a note may hide.
 MILLISECONDS = 120  # Between readings during training; no eye follows faster ones.
 
 
@@ -89,6 +90,7 @@ class Tags(QObject):
         self.whole = Tag()  # Beside a selected wire: a click selects its link.
         scene.addItem(self.whole)
         self._spots: dict[Place, complex] = {}  # Of the numbers that are always shown.
+        self._fine = False
         self._later = QTimer(self, singleShot=True, interval=MILLISECONDS)
         self._later.timeout.connect(self._read)
 
@@ -112,23 +114,30 @@ class Tags(QObject):
     def arrange(self) -> None:
         """After anything has moved. A number that finds no room is left out."""
         network, self._spots = self._document.project.network, {}
+        self._fine = values.is_fine(self._document.project)
         if network.notation == "thresholds" or (network.numbered and network.notation == "biases"):
             small = (item for item in self._layers.values() if not item.outline.is_block)
             for place in (Place(neuron) for item in small for neuron in item.neurons):
                 if (spot := self.spot(place)) is not None:
                     self._spots[place] = spot
         if network.numbered:
-            room = self._room()
-            for place in self._legible():
-                item, wire = self._wiring.drawn[place]
-                spots = item.along(wire, SHARES)
-                costs = room.covered(spots, NUMBER_SIZE)
-                crossed = 2 * room.crossed(spots)
-                best = (costs + crossed + abs(SHARES - BEST_SHARE)).argmin()
-                if costs[best] < 12:
-                    self._spots[place] = complex(spots[best])
-                    room.take(self._spots[place], NUMBER_SIZE)
+            spots = self._along_wires(FINE_SIZE if self._fine else NUMBER_SIZE)
+            if self._fine and len(spots) < len(self._legible()):  # Rather fewer digits.
+                self._fine, spots = False, self._along_wires(NUMBER_SIZE)
+            self._spots |= spots
         self.show()
+
+    def _along_wires(self, size: complex) -> dict[Place, complex]:
+        room, found = self._room(), {}
+        for place in self._legible():
+            item, wire = self._wiring.drawn[place]
+            spots = item.along(wire, SHARES)
+            costs = room.covered(spots, size)
+            best = (costs + 2 * room.crossed(spots) + abs(SHARES - BEST_SHARE)).argmin()
+            if costs[best] < 12:
+                found[place] = complex(spots[best])
+                room.take(found[place], size)
+        return found
 
     def _legible(self) -> list[Place]:
         few = {item for item in self._wiring.items if item.present.sum() <= MOST_IN_A_LINK}
@@ -168,6 +177,7 @@ class Tags(QObject):
                 self._scene.addItem(self.numbers[place])
             tag = self.numbers[place]
             tag.setPos(as_point(spot))
+            tag.show()
             dimmed = lit and place not in lit
             tag.setZValue(2.3 if place == chosen else UNDER_VEIL if dimmed else 2.2)
         self._read()
@@ -182,7 +192,7 @@ class Tags(QObject):
         document, theme = self._document, self._document.theme
         for place, tag in self.numbers.items():
             value, drawn = values.shown(document, place), self._wiring.drawn.get(place)
-            text = values.short(value)
+            text = values.short(value, self._fine)
             if drawn:
                 colour = theme.negative if value < 0 else theme.positive if value else theme.muted
                 rim = theme.accent if place == document.selection.wire else colour
@@ -234,18 +244,33 @@ class Tags(QObject):
             if item.bold:
                 room.take(item.along(wire, [ARROW_AT])[0], 10 + 10j, 10 * FAINT)
         noted = [each for each in self._subjects() if spotlight.notes.get(each)]
-        for subject in sorted(noted, key=lambda each: each not in lit)[:MOST_NOTES]:
+        first, written = next(iter(spotlight.notes)), Room([], np.empty((0, 0)))
+        for subject in sorted(noted, key=lambda x: (x != first, x not in lit))[:MOST_NOTES]:
             ink, ground = (
                 (theme.surface, theme.accent) if subject in lit else (theme.text, theme.wash)
             )
             look = Look(spotlight.notes[subject], ink, ground, ground)
-            if len(spots := self._beside(subject, look.size)):
-                self.notes[subject] = tag = Tag()
-                tag.show_look(look)
-                tag.setZValue(2.5 if subject in lit else 2.4)
-                tag.setPos(as_point(self._freest(room, spots, look.size)))
-                room.take(as_complex(tag.pos()), look.size, 2)
-                self._scene.addItem(tag)
+            spots = self._beside(subject, look.size)
+            # Better fewer notes than any that cannot be read.
+            free = written.covered(spots, look.size + 2 + 2j) == 0
+            if subject not in lit:
+                free &= room.covered(spots, look.size) < MOST_COVERED
+            if free.any():
+                spot = self._freest(room, spots[free], look.size)
+                self._note(subject, look, spot, subject in lit)
+                room.take(spot, look.size, 2)
+                written.take(spot, look.size)
+        for tag in self.numbers.values():
+            if tag.zValue() == UNDER_VEIL:
+                under = written.covered(np.array([as_complex(tag.pos())]), tag.look.size)
+                tag.setVisible(bool(under[0] < MOST_COVERED))
+
+    def _note(self, subject: Neuron | Place, look: Look, spot: complex, lit: bool) -> None:
+        self.notes[subject] = tag = Tag()
+        tag.show_look(look)
+        tag.setZValue(2.5 if lit else 2.4)
+        tag.setPos(as_point(spot))
+        self._scene.addItem(tag)
 
     def _subjects(self) -> Iterator[Neuron | Place]:
         neurons = [neuron for item in self._layers.values() for neuron in item.neurons]

@@ -1,14 +1,18 @@
 """Weights and biases as the network's notation has them: a threshold is minus the bias."""
 
 from ...engine.analysis.links import BIAS_TERMS, BiasTerm
+from ...engine.analysis.names import shown_name
 from ...engine.layers.dense import Dense
 from ...engine.network.graph import Network, Place
 from ...engine.network.weights import value_at
 from ...engine.ops.activations import Step
+from ...engine.project.project import Project
+from ...engine.training.rules import Hebb, Perceptron
 from ..document import Document, Selection
 from ..text import decimals, number
 
 WEIGHT = BiasTerm("weight", "w", 1)
+MOST_ON_A_SLIDE = 10  # Weights and biases.
 
 
 def term(network: Network, place: Place) -> BiasTerm:
@@ -16,8 +20,8 @@ def term(network: Network, place: Place) -> BiasTerm:
 
 
 def subject(network: Network, place: Place) -> str:
-    source = f"{network.name_of(place.source)} → " if place.source else ""
-    return source + network.name_of(place.target)
+    source = f"{shown_name(network, place.source)} → " if place.source else ""
+    return source + shown_name(network, place.target)
 
 
 def selection_of(place: Place) -> Selection:
@@ -46,9 +50,15 @@ def enter(document: Document, place: Place, value: float, gesture: object = None
     return document.set_weights(f"Set {own.name}", {place: own.written(value)}, gesture=gesture)
 
 
-def short(value: float) -> str:
-    """A number from a slide in full, and any other in about five characters."""
+def is_fine(project: Project) -> bool:
+    """Whether the network is small enough to show the small steps of descent."""
+    whole_steps = isinstance(project.settings.optimiser, Perceptron | Hebb)
+    return not whole_steps and project.network.parameter_count() <= MOST_ON_A_SLIDE
+
+
+def short(value: float, fine: bool = False) -> str:
+    """A number from a slide in full, and any other in about five characters, or seven if fine."""
     size = abs(value)
     if size < 1000 and abs(round(value, 3) - value) <= 1e-7 * size:
         return number(value, 6)
-    return decimals(value, 2) if size < 10 else number(value, 3)
+    return decimals(value, 2 + 2 * fine) if size < 10 else number(value, 3 + 2 * fine)

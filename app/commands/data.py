@@ -24,7 +24,7 @@ from ...engine.project.draft import Draft, retyped
 from ...engine.project.edits import with_data
 from ...engine.project.examples import BUNDLED, with_generated
 from ...engine.project.proposal import DESIGNS
-from ...engine.project.tables import TYPED_TABLE
+from ...engine.project.tables import TYPED_TABLE, lost_inputs
 from ..dialogs.messages import refusals_told
 from ..dialogs.preview import Preview, Read
 from ..dialogs.reading_options import settle
@@ -93,8 +93,22 @@ class DataCommands:
         if design == "lone":
             self._runner.pause()
             self._document.edit("Change data", lambda _: one_neuron(data), restart=True)
+        elif design == "kept" and self._document.project.data.origin.handmade:
+            self._retype(data)
         else:
             self._use(handmade.in_place_of(self._document.project.data, data), design)
+
+    def _retype(self, data: Dataset) -> None:
+        """Columns are renamed first, so that their wires and weights follow. It undoes as one."""
+        document, both = self._document, object()
+        old = handmade.under_names_of(document.project.data, data)
+        new = handmade.in_place_of(old, data)
+        self._runner.pause()
+        document.edit("Change data", partial(with_data, data=old), gesture=both)
+        before = document.project
+        document.edit("Change data", partial(with_data, data=new), gesture=both)
+        if loss := lost_inputs(before, document.project):
+            document.offer_undo(loss)
 
     def edit_columns(self) -> None:
         data = self._document.project.data

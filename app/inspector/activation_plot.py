@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.links import BIAS_TERMS, histogram
+from ...engine.analysis.names import shown_name
 from ...engine.analysis.response import Probe, Response
 from ...engine.analysis.scales import around
 from ...engine.basics import Array, Refusal
@@ -57,7 +58,7 @@ class ActivationPlot(QWidget):
         response = self._probe.response(self._document.run.weights)
         self._draw(response, Place(neuron))
         self.verdict.setText(self._verdict(response))
-        return f"{project.network.name_of(neuron)}: {self._probe.function.title}"
+        return f"{shown_name(project.network, neuron)}: {self._probe.function.title}"
 
     def _say(self, message: str) -> None:
         self.message.setText(message)

@@ -31,13 +31,15 @@ def spelled(equation: Equation, project: Project, most: int | None = None) -> st
 
 
 def _sum(equation: Equation, first: float, most: int | None) -> str:
-    terms = [(first, "")] if first or not equation.inputs else []
-    terms += zip(equation.coefficients[:most].tolist(), equation.inputs, strict=False)
+    inputs = list(zip(equation.coefficients.tolist(), equation.inputs, strict=True))
+    if most is not None and most < len(inputs):  # Terms that add nothing give way first.
+        inputs = [(value, name) for value, name in inputs if value]
+    terms = ([(first, "")] if first or not inputs else []) + inputs[:most]
     text = "".join(
         f" {'−' if value < 0 else '+'} {number(abs(value), DIGITS)}{name and ' · ' + _name(name)}"
         for value, name in terms
     )
-    text += " + …" * (most is not None and most < len(equation.inputs))
+    text += " + …" * (most is not None and most < len(inputs))
     return text[3:] if text[1] == "+" else "−" + text[3:]
 
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from ...engine.analysis.names import shown_name
 from ...engine.basics import counted
 from ...engine.layers.dense import Dense
 from ...engine.network import edits, neurons
@@ -37,7 +38,7 @@ class WirePage(Page):
         link = network.link(wire.ends) if wire else None
         assert wire and wire.source and link
         self._wire = wire
-        giver, taker = network.name_of(wire.source), network.name_of(wire.target)
+        giver, taker = shown_name(network, wire.source), shown_name(network, wire.target)
         self.title.setText(f"{giver} → {taker}")
         self.title.setToolTip(tip(self.title.text()))
         self.weight.present(wire)

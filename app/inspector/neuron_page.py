@@ -5,6 +5,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...engine.analysis.links import BIAS_TERMS
+from ...engine.analysis.names import shown_name
 from ...engine.layers.dense import Dense
 from ...engine.network import neurons
 from ...engine.network.graph import Neuron, Place
@@ -44,7 +45,7 @@ class NeuronPage(Page):
         assert neuron
         self._neuron, network = neuron, project.network
         layer = network.layer(neuron.layer)
-        name = column_of(project, neuron) if layer.follows_data else network.name_of(neuron)
+        name = column_of(project, neuron) if layer.follows_data else shown_name(network, neuron)
         self.name.show_value(name)
         self._of_dense.setVisible(isinstance(layer, Dense))
         self._of_input.setVisible(not isinstance(layer, Dense))

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame
 from ...engine.project.problems import Problem
 from ..controls.widgets import STRETCH, button, column, label, row
 from ..document import Change, Document
+from ..stepper.spotlight import stepping
 from ..text import caption, tip
 from .layer_page import LayerPage
 from .link_pages import GroupPage, LinkPage, WirePage
@@ -14,6 +15,7 @@ from .page import Page
 
 # Whatever is selected, so that selecting never shifts the canvas.
 HEIGHT, LEAST_WIDTH = 88, 620
+ROOMY = 860  # In a lower window the stepper takes its place, or the network would be tiny.
 
 
 class Inspector(QFrame):
@@ -54,6 +56,8 @@ class Inspector(QFrame):
         return next((p for p in problems if p.layer in layers or (p.blocks and not links)), None)
 
     def _follow(self, change: Change) -> None:
+        if Change.SPOTLIGHT in change:
+            self.setHidden(bool(stepping(self._document)) and self.window().height() < ROOMY)
         if change & (Change.SELECTION | Change.PROJECT):
             self._present(self.page, self._problem)
         elif Change.RUN in change:

@@ -5,6 +5,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QWidget
 
 from ...engine.analysis.links import BIAS_TERMS
+from ...engine.analysis.names import unit_name
 from ...engine.basics import Refusal
 from ...engine.network.graph import Ends, Neuron, Place
 from ..canvas import values
@@ -64,9 +65,9 @@ class WeightTable(QDialog):
         givers = [network.layer(link.source) for link in links]
         self._targets = [Neuron(layer.id, key) for key in layer.units]
         self._sources = [None, *(Neuron(each.id, key) for each in givers for key in each.units)]
-        across = [layer.unit_name(i) for i in range(layer.size)]
+        across = [unit_name(network, layer, i) for i in range(layer.size)]
         down = [BIAS_TERMS[network.notation].name]
-        down += [each.unit_name(i) for each in givers for i in range(each.size)]
+        down += [unit_name(network, each, i) for each in givers for i in range(each.size)]
         title = network.title(links[0]) if self._only and links else layer.name
         self.setWindowTitle(f"Weights of {title}")
         self.message.hide()

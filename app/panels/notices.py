@@ -1,4 +1,4 @@
-"""A banner that floats over the foot of the canvas and blocks nothing."""
+"""A banner that floats above the canvas's switches and blocks nothing."""
 
 from collections.abc import Callable
 
@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from ...engine.project.edits import with_settings
 from ...engine.training.run import Run
+from ..canvas.camera import FOOTER
 from ..controls.widgets import button, label, row
 from ..document import Change, Document, Notice
 
@@ -59,7 +60,7 @@ class NoticeBanner(QFrame):
         needed += self.remedy.sizeHint().width() if self._notice and self._notice.remedy else 0
         width = min(self._over.width() - 24, needed, 760)
         height = self.heightForWidth(width)
-        left, top = (self._over.width() - width) // 2, self._over.height() - height - 8
+        left, top = (self._over.width() - width) // 2, self._over.height() - height - FOOTER
         self.setGeometry(left, top, width, height)
 
     def _mend(self) -> None:

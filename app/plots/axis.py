@@ -15,7 +15,7 @@ from ..text import number, true_minus
 from ..theme import Theme
 from .controls import small_font
 
-TITLE_ROOM = 15
+TITLE_ROOM, WIDEST_CATEGORY = 15, 60
 
 
 def brief(value: float) -> str:
@@ -44,6 +44,7 @@ class Scale:
     span: Span
     spell: Callable[[float], str] | None = brief
     least_step: float = 0.0
+    labels: tuple[str, ...] = ()  # Of categories, which stand at 0, 1 and so on.
 
 
 class Axis(pg.AxisItem):
@@ -62,8 +63,8 @@ class Axis(pg.AxisItem):
 
     @property
     def ticks(self) -> list[float]:
-        if not self._shows.spell:
-            return []
+        if self._shows.labels or not self._shows.spell:
+            return list(range(len(self._shows.labels)))
         room = 18 if self._upright else max(self._widest_label() + 10, 33)
         most = max(2, self._length // room)
         return ticks(self._shows.span, min(most, 5 + most // 3), self._shows.least_step)
@@ -81,6 +82,10 @@ class Axis(pg.AxisItem):
         return [(1, self.ticks)]
 
     def tickStrings(self, values: list[float], *_: Any) -> list[str]:
+        if labels := self._shows.labels:
+            room = WIDEST_CATEGORY if self._upright else self._length // len(labels)
+            cut = Qt.TextElideMode.ElideRight
+            return [self._metrics.elidedText(labels[int(at)], cut, room) for at in values]
         return list(map(self._shows.spell, values)) if self._shows.spell else []
 
     @property
@@ -88,7 +93,10 @@ class Axis(pg.AxisItem):
         return int(self.size().height() if self._upright else self.size().width())
 
     def _widest_label(self) -> int:
-        labels = self.tickStrings(ticks(self._shows.span, 8, self._shows.least_step))
+        scale = self._shows
+        labels = self.tickStrings(
+            self.ticks if scale.labels else ticks(scale.span, 8, scale.least_step)
+        )
         return max(map(self._metrics.horizontalAdvance, labels), default=0)
 
     def _write_title(self) -> None:

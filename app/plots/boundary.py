@@ -3,7 +3,8 @@
 from PySide6.QtCore import QPoint, QPointF, QSize
 from PySide6.QtWidgets import QWidget
 
-from ...engine.analysis.maps import Maps, Solid
+from ...engine.analysis.maps import Maps, Solid, renamed
+from ...engine.analysis.names import unit_name
 from ...engine.analysis.plane import Plane, has_plane, plane_of
 from ...engine.analysis.scales import about_zero
 from ...engine.analysis.spaces import space_of
@@ -81,7 +82,8 @@ class BoundaryView(View):
             self._space = space_of(document.project, document.viewpoint)
         # Until new maps come, the last ones stay, so that an edit does not flicker.
         stale = self._maps if has_plane(data) and Change.OPENED not in change else None
-        self._maps = maps = document.maps or stale
+        maps = document.maps or stale
+        self._maps = maps = maps and renamed(maps, document.project.network)
         other = maps and maps.other
         self.caption.setText(maps.plane.caption if maps and not other else "")
         self.caption.setVisible(bool(self.caption.text()))
@@ -147,19 +149,19 @@ class BoundaryView(View):
         layer, response = project.network.layer(id), maps.units[id][unit]
         ramp = unit_ramp(project, layer, unit, response, theme)
         marks = [number_mark(plane, response, ramp, theme)]
-        title = layer.unit_name(unit)
+        title = unit_name(project.network, layer, unit)
         self.title.setText(f"{layer.name}: {title}" if layer.follows_data else title)
         self.legend.present(neuron_key(plane, ramp, theme), theme)
         if plane.is_line:  # The points have no place on a neuron's own axis.
             up = Scale("output", about_zero(1.1 * response, least=1.1))
-            self.chart.frame(Scale(plane.titles[0], plane.spans[0]), up, theme)
+            self.chart.frame(_scales(plane)[0], up, theme)
             self.chart.draw(marks)
         else:
             self._draw_with_points(plane, marks)
 
     def _draw_with_points(self, plane: Plane, marks: list[Mark], message: str = "") -> None:
         theme, rows = self.document.theme, self._latest_rows(plane)
-        across, up = map(Scale, plane.titles, plane.spans)
+        across, up = _scales(plane)
         marks = [dots(rows, theme), *marks] if plane.is_line else [*marks, dots(rows, theme)]
         self.chart.frame(across, up, theme, square=across.span == up.span)
         self.chart.draw(marks, message if len(rows.answers) else NO_POINTS)
@@ -180,6 +182,11 @@ class BoundaryView(View):
         shown = self._maps and (self._maps.other or (not self._hovered and self._maps))
         if isinstance(shown, Maps):
             self._show_answer_key(shown)
+
+
+def _scales(plane: Plane) -> list[Scale]:
+    axes = zip(plane.titles, plane.spans, plane.labels, strict=True)
+    return [Scale(title, span, labels=labels) for title, span, labels in axes]
 
 
 def _title(plane: Plane) -> str:

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.links import BIAS_TERMS
+from ...engine.analysis.names import shown_name
 from ...engine.analysis.surface import sources, targets
 from ...engine.network.graph import Network, Neuron, Place
 from ..controls.widgets import button, row
@@ -16,14 +17,15 @@ def _is_wire(network: Network, place: Place) -> bool:
 
 def source_name(network: Network, place: Place) -> str:
     if place.source:
-        return network.name_of(place.source)
+        return shown_name(network, place.source)
     term = BIAS_TERMS[network.notation]
     return f"constant {term.brief}" if _is_wire(network, place) else term.name
 
 
 def place_name(network: Network, place: Place) -> str:
     wired = _is_wire(network, place)
-    return f"{source_name(network, place)} {'→' if wired else 'of'} {network.name_of(place.target)}"
+    target = shown_name(network, place.target)
+    return f"{source_name(network, place)} {'→' if wired else 'of'} {target}"
 
 
 class PlaceChooser(QWidget):
@@ -58,7 +60,7 @@ class PlaceChooser(QWidget):
             self._sources, self._targets = sources(network, place.target), targets(network)
             self._names = (
                 [source_name(network, each) for each in self._sources],
-                [network.name_of(each) for each in self._targets],
+                [shown_name(network, each) for each in self._targets],
             )
         self.source.offer(self._names[0], self._sources.index(place))
         self.target.offer(self._names[1], self._targets.index(place.target))

@@ -1,14 +1,12 @@
 """The honest score, always beside a linear model and the trivial baseline."""
 
-from dataclasses import replace
-
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from ...engine.analysis.evaluation import (
     Assessment,
     Contender,
     assess,
-    assess_table,
+    assess_own_rows,
     assess_untrained,
 )
 from ...engine.basics import Array, Progress, Refusal, counted
@@ -35,13 +33,9 @@ def best_assessment(model: Model, progress: Progress) -> Assessment:
         )
     if not model.run.trained and model.project.network.typed():
         return assess_untrained(model, progress)
-    if (rows := data.table.rows - data.count(Part.UNUSED)) >= FEWEST_ROWS_TO_SPLIT:
-        return assess(model, progress)
-    source = (
-        f"On the {counted(rows, 'row')} that it was trained on, as they are too few to hold any "
-        "out. This says nothing about new rows."
-    )
-    return replace(assess_table(model, data.table, progress), source=source)
+    whole = data.origin.handmade and not data.count(Part.VALIDATION) + data.count(Part.TEST)
+    few = data.table.rows - data.count(Part.UNUSED) < FEWEST_ROWS_TO_SPLIT
+    return assess_own_rows(model, progress) if whole or few else assess(model, progress)
 
 
 class Scores(QWidget):

@@ -11,9 +11,10 @@ from ...engine.basics import Refusal, counted
 from ...engine.data.splits import Part
 from ...engine.project.model import Model
 from ...engine.training.run import Run
-from ..document import Change, Document, Notice, Spotlight
+from ..document import Change, Document, Notice
 from ..errand import Errand
 from ..runner import Runner
+from .spotlight import Stepping
 
 PLAYING = "Training is under way. Pause it, or take a step, to work an example through."
 
@@ -54,6 +55,7 @@ class Walk(QObject):
             self._runner.pause()
             self._example = self._document.example or self._example
             self._work()
+            self._show()
         else:
             self._say("")
 
@@ -168,10 +170,11 @@ class Walk(QObject):
         self._show()
 
     def _show(self) -> None:
-        spotlight = None
+        spotlight = Stepping() if self.active else None
         if steps := self.steps:
             step, backward = steps[self.index], steps.phase(self.index) in BACKWARD
+            lit = frozenset(step.neurons), frozenset(step.places)
             notes = steps.notes(self.index, self.hidden)
-            spotlight = Spotlight(frozenset(step.neurons), frozenset(step.places), backward, notes)
+            spotlight = Stepping(*lit, backward, notes, steps.working.row, self.hides_answers)
         self._document.point_at(spotlight)
         self.changed.emit()

@@ -13,6 +13,8 @@ from ..ops.parameters import Parameters
 from ..ops.program import Forward, Program
 from ..project.project import Project
 from . import walls
+from .names import short_names, unit_name
+from .plane import lists_cases
 
 MOST_LINES = 10
 
@@ -23,15 +25,6 @@ class UnitLine:
     name: str
     ends: Array  # (2, 2), in a square from 0 to 1.
     firing: Array  # The direction in which its sum rises.
-
-
-def short_names(network: Network) -> dict[Neuron, str]:
-    """For the few hidden units of a small network: their own names, or else h1, h2 and so on."""
-    units = ((layer, key) for layer in network.hidden for key in layer.units)
-    return {
-        Neuron(layer.id, key): layer.unit(key).name or (layer.name if layer.size == 1 else f"h{n}")
-        for n, (layer, key) in enumerate(units, 1)
-    }
 
 
 def first_units(network: Network) -> list[tuple[Dense, int]]:
@@ -51,9 +44,10 @@ def first_units(network: Network) -> list[tuple[Dense, int]]:
 
 
 def has_lines(project: Project) -> bool:
-    """With a single input, or a formula among them, a sum is not 0 on a line of the map."""
+    """With a single input, a formula or a grid of cases, a sum is not 0 on a line of the map."""
     preparation = project.data.preparation
     straight = len(preparation.features) > 1 and not preparation.formulas
+    straight = straight and not lists_cases(project.data)
     fires = project.readout.classifies or bool(project.network.hidden)
     return straight and fires and bool(first_units(project.network))
 
@@ -100,7 +94,7 @@ class FirstLayer:
         for (layer, position), wall in zip(self._units, self.walls(), strict=True):
             if (ends := walls.section(wall)) is not None:
                 neuron = Neuron(layer.id, layer.units[position])
-                name = self._names.get(neuron) or layer.unit_name(position)
+                name = self._names.get(neuron) or unit_name(self._network, layer, position)
                 lines.append(UnitLine(neuron, name, ends, wall[:-1] / np.abs(wall[:-1]).max()))
         return lines
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..basics import Array
 from ..data.readout import Readout
-from ..network.graph import Network
+from ..network.graph import Network, Neuron
 from ..network.layout import MOST_UNITS_DRAWN
 from ..network.lowering import lower_unfinished
 from ..ops.activations import Sigmoid, Tanh
@@ -19,12 +19,24 @@ from ..training.learner import has_steps
 from . import walls
 from .camera import Faces
 from .first_layer import FirstLayer, UnitLine, first_units, has_lines, straight
+from .names import short_names
 from .plane import GRID, Plane, Viewpoint, plane_of, rows_drawn
 from .regions import surface
-from .spaces import Box, as_plane, head, hidden_box, input_box, last_hidden, places, space_of
+from .spaces import (
+    Box,
+    as_plane,
+    feeders,
+    head,
+    hidden_box,
+    input_box,
+    places,
+    position_of,
+    space_of,
+)
 
 # Wide inputs and large networks get a coarser grid, so that a map stays cheap beside training.
 MOST_GRID_VALUES, MOST_PRODUCTS, COARSEST_GRID = 1_000_000, 200_000_000, 24
+TIE_BREAK = 1e-6  # A lone output of exactly one half says the second class, as in a prediction.
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +56,7 @@ class Solid:
     rows: Plane  # For their classes and parts.
     faces: Faces | None  # In a cube from 0 to 1. None while there is no output.
     flat: bool = False  # Whether they are a few exact walls, and not a fine net of quadrangles.
+    axes: Sequence[Neuron] = ()  # In hidden space.
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +72,7 @@ class Maps:
     lines: Sequence[UnitLine] = ()
     patches: Patches | None = None
     other: "Maps | Solid | None" = None  # The space that the viewpoint asks for, if not this one.
+    axes: Sequence[Neuron] = ()  # In hidden space.
 
     def answer_at(self, x: float, y: float) -> Array | None:
         """The answer at the nearest place of the grid; None off the plane."""
@@ -68,6 +82,24 @@ class Maps:
         rows, columns = self.plane.shape
         row = round((y - bottom) / (top - bottom) * (rows - 1))
         return self.answer[:, row, round((x - left) / (right - left) * (columns - 1))]
+
+
+def renamed(maps: Maps, network: Network) -> Maps:
+    """With the names that the units have now: a new name draws no new maps."""
+    other = maps.other
+    if not (maps.lines or (other and other.axes)):
+        return maps
+    names = short_names(network)
+    lines = [replace(line, name=names.get(line.neuron, line.name)) for line in maps.lines]
+    if other:
+        titles = list(other.box.titles if isinstance(other, Solid) else other.plane.titles)
+        for axis, neuron in enumerate(other.axes):
+            titles[axis] = names.get(neuron, titles[axis])
+        if isinstance(other, Solid):
+            other = replace(other, box=replace(other.box, titles=tuple(titles)))
+        else:
+            other = replace(other, plane=replace(other.plane, titles=(titles[0], titles[1])))
+    return replace(maps, lines=lines, other=other)
 
 
 class Mapper:
@@ -101,13 +133,14 @@ class Mapper:
 
     def _hidden(self, plane: Plane, weights: Weights) -> Maps | Solid:
         network = self._project.network
-        layer = last_hidden(network)
-        assert layer
-        box = hidden_box(network, layer, self._rows.sample(weights)[0][layer.id])
-        sampler = self._sampler(head(network, layer), box.grid, box.shape)
-        if layer.size == 3:
-            return _solid(box, plane, sampler, weights)
-        return _maps(as_plane(box, plane), sampler, weights, lined=True)
+        units, outputs = feeders(network), self._rows.sample(weights)[0]
+        seen = np.array([outputs[unit.layer][position_of(network, unit)] for unit in units])
+        box = hidden_box(network, units, seen)
+        alone, weights = head(network, weights, units)
+        sampler = self._sampler(alone, box.grid, box.shape)
+        if len(units) == 3:
+            return replace(_solid(box, plane, sampler, weights), axes=units)
+        return replace(_maps(as_plane(box, plane), sampler, weights, lined=True), axes=units)
 
     def _sampler(self, network: Network, grid: Array, shape: tuple[int, ...]) -> "_Sampler":
         target = self._viewpoint.target_of(self._project.data)
@@ -151,9 +184,12 @@ class _Sampler:
         return units, self.answer(values[self._program.output]).reshape(-1, *shape)
 
     def answer(self, outputs: Array) -> Array:
-        if self.readout.classifies:
-            return _finite(self.readout.probabilities(outputs, self._target))
-        return _finite(self.readout.answers(outputs)[self._target][None])
+        if not self.readout.classifies:
+            return _finite(self.readout.answers(outputs)[self._target][None])
+        found = _finite(self.readout.probabilities(outputs, self._target))
+        if len(outputs[self.readout.spans[self._target]]) == 1:
+            found[1, found[0] == found[1]] += TIE_BREAK
+        return found
 
     def borders(self, first: FirstLayer) -> list[Array]:
         winners = first.answering(lambda outputs: self.answer(outputs).argmax(0))
@@ -194,7 +230,8 @@ def _grid_side(project: Project) -> int:
 def _ragged(network: Network) -> bool:
     first = {layer.id for layer, _ in first_units(network)}
     steps = [layer for layer in network.layers if has_steps(layer)]
-    return bool(steps) and not (first and first <= {layer.id for layer in steps})
+    seeing = {link.target for link in network.leaving(network.input.id)}
+    return bool(steps) and not (first and first == seeing <= {layer.id for layer in steps})
 
 
 def _finite(values: Array) -> Array:

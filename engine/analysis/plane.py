@@ -18,6 +18,7 @@ from .scales import Span, around
 
 GRID = 96
 LINE_GRID = 240
+MOST_CASES = 8  # Along one axis.
 FEW_POINTS, MOST_POINTS = 64, 1500
 SLICE = "Slice: the other inputs are held at their usual values"
 PRINCIPAL = "Principal plane: the two directions in which the inputs vary most"
@@ -62,6 +63,7 @@ class Plane:
     answers: Array  # (n,): the points' classes' positions, or their numbers.
     held_out: Array  # (n,): True for validation rows.
     answer_span: Span  # The range of a number target.
+    labels: tuple[tuple[str, ...], ...] = ((), ())  # Of an axis along which categories stand.
 
     @property
     def is_line(self) -> bool:
@@ -108,7 +110,9 @@ def plane_of(data: Dataset, viewpoint: Viewpoint, side: int = GRID) -> Plane | N
         sheet = _with_answer_axis(sheet, data, target, answers)
     held_out = data.parts[rows] == Part.VALIDATION
     span = (-1.0, 1.0) if data.origin.generation else around(answers, margin=0)
-    return Plane(*sheet, caption, target.column, classes_of(target), answers, held_out, span)
+    labels = (*(_labels(data, axis) for axis in axes), (), ())[:2]
+    classes = classes_of(target)
+    return Plane(*sheet, caption, target.column, classes, answers, held_out, span, labels)
 
 
 def rows_drawn(data: Dataset) -> Array:
@@ -128,10 +132,22 @@ def _axes_sources(data: Dataset) -> tuple[Source, ...]:
     return data.preparation.sources
 
 
+def lists_cases(data: Dataset) -> bool:
+    """Whether the map is a grid of categories. In a large table the rows would hide each other."""
+    sources = _axes_sources(data)
+    words = [source for source in sources if source.type != "number"]
+    few = len(sources) <= 2 and (data.origin.handmade or data.table.rows <= FEW_POINTS)
+    return few and bool(words) and all(0 < len(source.labels) <= MOST_CASES for source in words)
+
+
+def _labels(data: Dataset, name: str) -> tuple[str, ...]:
+    return next(source.labels for source in _axes_sources(data) if source.name == name)
+
+
 def _axes(data: Dataset, viewpoint: Viewpoint) -> tuple[tuple[str, ...], str]:
     """The columns along the axes, none for the principal plane, and the caption."""
     sources = _axes_sources(data)
-    if len(sources) <= 2 and all(source.type == "number" for source in sources):
+    if lists_cases(data) or (len(sources) <= 2 and all(each.type == "number" for each in sources)):
         return tuple(source.name for source in sources), ""
     axes = viewpoint.slice_of(data)
     return axes, SLICE if axes else PRINCIPAL
@@ -139,13 +155,24 @@ def _axes(data: Dataset, viewpoint: Viewpoint) -> tuple[tuple[str, ...], str]:
 
 def _through_columns(data: Dataset, table: Table, axes: tuple[str, ...], side: int) -> _Sheet:
     across, up = axes[0], axes[-1]
-    points = np.array([table[across].values, table[up].values])
-    fixed = (-1.2 * REACH, 1.2 * REACH)
-    free = span_of(points[0], data), span_of(points[1], data)
-    spans = (fixed, fixed) if data.origin.generation else free
+    sources = {source.name: source for source in _axes_sources(data)}
+    points = np.array([sources[across].values(table), sources[up].values(table)])
+
+    def span(name: str, values: Array) -> Span:
+        if data.origin.generation:
+            return -1.2 * REACH, 1.2 * REACH
+        cases = len(sources[name].labels)
+        return (-0.5, cases - 0.5) if cases else span_of(values, data)
+
+    def cells(name: str, places: Array) -> Array:
+        cases = len(sources[name].labels)
+        return np.clip(places.round(), 0, cases - 1) if cases else places
+
+    spans = span(across, points[0]), span(up, points[1])
     shape = (1, LINE_GRID) if len(axes) == 1 else (side, side)
     x, y = _mesh(spans, shape)
-    return _Sheet((across, up), spans, shape, coded_along(data, {up: y, across: x}), points)
+    grid = coded_along(data, {up: cells(up, y), across: cells(across, x)})
+    return _Sheet((across, up), spans, shape, grid, points)
 
 
 def coded_along(data: Dataset, varied: Mapping[str, Array]) -> Array:

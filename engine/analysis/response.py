@@ -13,6 +13,7 @@ from ..ops.activations import Function, Sigmoid, Softmax, Step
 from ..ops.parameters import Parameters, Weights
 from ..ops.program import Forward
 from ..project.project import Project
+from .names import shown_name
 from .scales import Span, about_zero
 
 # A large network is given fewer rows, so that a look at it takes a few milliseconds.
@@ -43,7 +44,7 @@ class Probe:
 
     def __init__(self, project: Project, neuron: Neuron) -> None:
         network, data = project.network, project.data
-        layer, name = network.layer(neuron.layer), network.name_of(neuron)
+        layer, name = network.layer(neuron.layer), shown_name(network, neuron)
         if not isinstance(layer, Dense):
             raise Refusal(f"“{name}” passes on its value from the data. It has no activation.")
         self._program = lower_unfinished(network)

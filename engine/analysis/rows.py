@@ -12,11 +12,17 @@ from ..ops.program import Forward
 from ..project.project import Project
 from ..training.batches import row_order
 from ..training.run import Run
-from .first_layer import short_names
+from .names import short_names
 
 MOST_ROWS, MOST_COLUMNS, MOST_HIDDEN_UNITS = 2000, 100, 4
 # Rows times weights. Beyond it, answering them all again and again would stall the window.
 MOST_PRODUCTS = 50_000_000
+
+
+class RowCells(tuple[float, ...]):
+    """Cells that know their row, since several rows may have the same inputs."""
+
+    row: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,10 +86,12 @@ class Listing:
         right = (answers == self.truth).all(0) & np.isfinite(outputs).all(0)
         return Answers(hidden, lone, outputs, answers, right)
 
-    def cells(self, position: int) -> tuple[float, ...]:
+    def cells(self, position: int) -> RowCells:
         """One listed row, as `flow` takes it."""
         row = self.table.take(slice(position, position + 1))
-        return tuple(float(s.values(row)[0]) for s in self.project.data.preparation.sources)
+        cells = RowCells(float(s.values(row)[0]) for s in self.project.data.preparation.sources)
+        cells.row = int(self.rows[position])
+        return cells
 
 
 def next_row(project: Project, run: Run) -> int | None:

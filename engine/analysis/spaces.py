@@ -1,5 +1,6 @@
 """Rows in a space of one to three axes other than the plane: three inputs, or hidden units."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,9 +9,12 @@ from ..basics import Array
 from ..data.dataset import Dataset
 from ..data.logic import cells, false_value, is_truth_table
 from ..layers.dense import Dense, Input
-from ..network.graph import Network, Neuron
+from ..network.edits import numbered
+from ..network.graph import Link, Network, Neuron
+from ..network.layout import is_block
+from ..ops.parameters import Weights
 from ..project.project import Project
-from .first_layer import short_names
+from .names import short_names
 from .plane import FEW_POINTS, Plane, Space, Viewpoint, coded_along, has_plane, rows_drawn, span_of
 from .scales import Span, about_zero
 
@@ -48,7 +52,7 @@ def spaces_of(project: Project) -> tuple[Space, ...]:
         return ("plane",)
     types = [source.type for source in data.preparation.sources]
     cube: tuple[Space, ...] = ("cube",) if types == ["number"] * 3 else ()
-    hidden: tuple[Space, ...] = ("hidden",) if last_hidden(project.network) else ()
+    hidden: tuple[Space, ...] = ("hidden",) if feeders(project.network) else ()
     # A formula is there to make the inputs better than the columns.
     return ("plane", *cube, *hidden) if data.preparation.formulas else (*cube, "plane", *hidden)
 
@@ -59,21 +63,29 @@ def space_of(project: Project, viewpoint: Viewpoint) -> Space:
     return viewpoint.space if viewpoint.space and viewpoint.space in spaces else usual
 
 
-def last_hidden(network: Network) -> Dense | None:
-    """The layer of at most three units that is all that the output sees."""
-    links, working = network.arriving(network.output.id), network.working()
-    if len(links) != 1 or links[0].source not in working:
-        return None
-    layer = network.layer(links[0].source)
-    return (
-        layer if isinstance(layer, Dense) and not layer.follows_data and layer.size <= 3 else None
-    )
+def feeders(network: Network) -> tuple[Neuron, ...]:
+    """All the units that the output sees, if they are at most three and one of them is hidden."""
+    working, found = network.working(), list[Neuron]()
+    for layer in network.in_order():
+        if layer.id in working and (link := network.link((layer.id, network.output.id))):
+            if layer is network.output or is_block(layer):
+                return ()
+            wired = np.flatnonzero(network.present(link).any(1))
+            found += [Neuron(layer.id, layer.units[position]) for position in wired]
+    hidden = any(neuron.layer != network.input.id for neuron in found)
+    return tuple(found) if hidden and len(found) <= 3 else ()
 
 
-def head(network: Network, layer: Dense) -> Network:
-    """The output, with that layer as its inputs. Its weights keep their names."""
-    inputs = Input(id=layer.id, name=layer.name, units=layer.units)
-    return Network((inputs, network.output), tuple(network.arriving(network.output.id)))
+def head(network: Network, weights: Weights, units: Sequence[Neuron]) -> tuple[Network, Weights]:
+    """The output alone, with these units as its inputs."""
+    inputs = Input(id=network.input.id, units=numbered(len(units)))
+    link = Link(inputs.id, network.output.id)
+    rows = [weights[Link(x.layer, link.target).matrix][position_of(network, x)] for x in units]
+    return Network((inputs, network.output), (link,)), {**weights, link.matrix: np.array(rows)}
+
+
+def position_of(network: Network, neuron: Neuron) -> int:
+    return network.layer(neuron.layer).units.index(neuron.key)
 
 
 def input_box(data: Dataset) -> Box:
@@ -84,26 +96,25 @@ def input_box(data: Dataset) -> Box:
     return Box(titles, spans, grid, points)
 
 
-def hidden_box(network: Network, layer: Dense, outputs: Array) -> Box:
+def hidden_box(network: Network, units: Sequence[Neuron], outputs: Array) -> Box:
     """`outputs` is (units, n). A lone unit gets a second axis that means nothing."""
     names = short_names(network)
-    titles = tuple(names[Neuron(layer.id, key)] for key in layer.units)
+    titles = tuple(names.get(unit, unit.key) for unit in units)
     spans = tuple(
-        _range(layer.function(layer.unit(key)).bounds, values)
-        for key, values in zip(layer.units, outputs, strict=True)
+        _range(_bounds(network, unit), values) for unit, values in zip(units, outputs, strict=True)
     )
-    if layer.size == 1:
+    if len(units) == 1:
         titles, spans = (*titles, ""), (*spans, (-1.0, 1.0))
         outputs = np.vstack([outputs, np.zeros_like(outputs)])
     values = _values(spans)
-    grid = np.column_stack([values[:, : layer.size], np.ones(len(values))])
+    grid = np.column_stack([values[:, : len(units)], np.ones(len(values))])
     return Box(titles, spans, grid, outputs)
 
 
 def as_plane(box: Box, like: Plane) -> Plane:
     (across, up), (wide, high) = box.titles, box.spans
     flat = replace(like, titles=(across, up), spans=(wide, high), shape=(SIDE, SIDE))
-    return replace(flat, grid=box.grid, points=box.points, caption="")
+    return replace(flat, grid=box.grid, points=box.points, caption="", labels=((), ()))
 
 
 def coincident(points: Array, spans: tuple[Span, ...]) -> list[list[int]]:
@@ -126,6 +137,11 @@ def row_names(data: Dataset) -> list[str]:
     signs = "−+" if false_value(data.table, data.recipe) else "01"
     truths = (cells(data.table, data.recipe.inputs)[rows] == 1).tolist()
     return ["".join(signs[truth] for truth in row) for row in truths]
+
+
+def _bounds(network: Network, neuron: Neuron) -> Span | None:
+    layer = network.layer(neuron.layer)
+    return layer.function(layer.unit(neuron.key)).bounds if isinstance(layer, Dense) else None
 
 
 def _range(bounds: Span | None, values: Array) -> Span:

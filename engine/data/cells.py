@@ -92,10 +92,8 @@ def _with_column(data: Dataset, column: Column) -> Dataset:
             values = np.where(np.isnan(column.values), np.nan, used.searchsorted(column.values))
             column = replace(column, values=values, labels=tuple(column.labels[i] for i in used))
 
-    def grown(order: Order) -> Order:
-        new = column.labels if order.column == column.name else order.labels
-        kept = (label for label in order.labels if label in new)
-        return Order(order.column, tuple(dict.fromkeys((*kept, *new))))
-
-    orders = tuple(map(grown, data.recipe.orders))
+    orders = tuple(
+        order.among(column.labels) if order.column == column.name else order
+        for order in data.recipe.orders
+    )
     return revised(data, data.table.with_columns(column), orders=orders)

@@ -1,6 +1,7 @@
 """Small tables that are made in the window, such as truth tables. Nothing is scaled or held out."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
@@ -38,8 +39,34 @@ def from_table(title: str, table: Table, task: TaskName) -> Dataset:
 
 
 def in_place_of(old: Dataset, new: Dataset) -> Dataset:
-    """Between two tables that hold nothing out, the weights can stay."""
-    return replace(new, lineage=old.lineage) if old.origin.handmade else new
+    """Between two tables that hold nothing out, the weights and the ordered inputs can stay."""
+    if not old.origin.handmade:
+        return new
+    orders = tuple(
+        order.among(new.table[order.column].labels)
+        for order in old.recipe.orders
+        if order.column in new.recipe.inputs and new.table[order.column].labels
+    )
+    return replace(revised(new, new.table, orders=orders), lineage=old.lineage)
+
+
+def under_names_of(old: Dataset, new: Dataset) -> Dataset:
+    """The old table, renamed wherever a new name heads the same cells, or else the same place."""
+
+    def texts(column: Column) -> list[str]:
+        return list(map(column.text, column.values))
+
+    columns = sorted(old.table, key=lambda column: column.name in old.recipe.targets)
+    gone = {at: column for at, column in enumerate(columns) if column.name not in new.table}
+    come = {at: column for at, column in enumerate(new.table) if column.name not in old.table}
+    same_cells = [(a, b) for a in gone for b in come if texts(gone[a]) == texts(come[b])]
+    same_cells.sort(key=lambda pair: pair[0] != pair[1])
+    targets = len(columns) - 1, len(new.table.columns) - 1
+    for a, b in (targets, *same_cells, *((at, at) for at in gone)):
+        if a in gone and b in come and (a == targets[0]) == (b == targets[1]):
+            with suppress(Refusal):  # A formula needs the old name.
+                old = renamed(old, gone.pop(a).name, come.pop(b).name)
+    return old
 
 
 def fits(table: Table) -> bool:

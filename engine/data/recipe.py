@@ -15,6 +15,11 @@ class Order(Value, frozen=True):
     column: str
     labels: tuple[str, ...]
 
+    def among(self, labels: tuple[str, ...]) -> "Order":
+        """For a column that now has these labels. New ones come last."""
+        kept = (label for label in self.labels if label in labels)
+        return Order(self.column, tuple(dict.fromkeys((*kept, *labels))))
+
 
 class Recipe(Value, frozen=True):
     inputs: tuple[str, ...]  # Names of columns and of formulas.

@@ -14,7 +14,7 @@ Point = tuple[float, float]
 COLUMN_PITCH, NUMBERED_PITCH, WIDEST_PITCH = 140.0, 180.0, 230.0
 # Layers that stand closer than this, side by side, cover each other.
 NEAREST_COLUMN = 70.0
-UNIT_PITCH = 46.0
+UNIT_PITCH, APART_PITCH = 46.0, 60.0
 CAPTION = 13.0  # Above a unit, for a name or an activation of its own.
 # A layer with more units than this is drawn as one block.
 MOST_UNITS_DRAWN = 12
@@ -64,6 +64,18 @@ def place_unit(network: Network, neuron: Neuron, point: Point | None) -> Network
         points[neuron.key] = point
     layers = (_with_apart(layer, points) if x.id == layer.id else x for x in network.layers)
     return replace(network, layers=tuple(layers))
+
+
+def last_input_in_line(network: Network) -> Network:
+    """After an input that stands apart, the next stands below it, and not in the card above."""
+    layer = network.input
+    points = apart(layer)
+    if layer.size < 2 or not (before := points.get(layer.units[-2])):
+        return network
+    x, y = before[0], before[1] + APART_PITCH
+    while any(abs(x - a) < NEAREST_COLUMN and abs(y - b) < UNIT_PITCH for a, b in points.values()):
+        y += APART_PITCH
+    return place_unit(network, Neuron(layer.id, layer.units[-1]), (x, y))
 
 
 def units_following(before: Network, after: Network) -> Network:

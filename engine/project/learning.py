@@ -22,6 +22,7 @@ from ..training.settings import Optimiser, Settings
 from .edits import usual_output, with_data, with_network, with_settings
 from .project import Project
 from .proposal import proposed_settings
+from .tables import with_signed_cells
 
 # A rule's rate is often 1, which would throw a gradient optimiser about.
 HIGHEST_GRADIENT_RATE = 0.03
@@ -80,8 +81,19 @@ def with_threshold_output(project: Project) -> Project:
     if isinstance(project.settings.optimiser, Hebb):
         step = changed(step, outputs="-1/+1")
         if data.recipe.scaling == "none" and _states_a_logic(data.table, data.recipe):
-            project = with_data(project, data.with_recipe(changed(data.recipe, scaling="-1 to 1")))
-    return with_network(project, configure(network, network.output.id, activation=step))
+            project = _with_signed_inputs(project)
+    return with_network(project, configure(project.network, network.output.id, activation=step))
+
+
+def _with_signed_inputs(project: Project) -> Project:
+    """A handmade table shows the very numbers that are learned, to be checked by hand."""
+    data = project.data
+    columns = [data.table[name] for name in (*data.recipe.inputs, *data.recipe.targets)]
+    truths = all(each.type == "number" and {*each.values} <= {-1, 0, 1} for each in columns)
+    two_classes = project.network.output.size == len(data.recipe.targets) == 1
+    if data.origin.handmade and truths and two_classes and {*columns[-1].values} != {-1, 0}:
+        return with_signed_cells(project, True)
+    return with_data(project, data.with_recipe(changed(data.recipe, scaling="-1 to 1")))
 
 
 def taught_from_zeros(project: Project, rule: Rule) -> Project:

@@ -2,11 +2,13 @@
 
 from msgspec.structs import replace
 
+from ..basics import listed
 from ..data import cells, handmade, logic
 from ..data.dataset import Dataset
 from ..layers.dense import Dense, Layer
 from ..network.edits import disconnect, with_link
 from ..network.graph import Neuron
+from ..network.layout import last_input_in_line
 from ..ops.activations import Activation, Step
 from .by_hand import one_neuron
 from .edits import with_data, with_network
@@ -45,7 +47,7 @@ def add_input(project: Project, wired: bool = False) -> Project:
         for target in network.layer(link.target).units:
             present = present.with_wire((key, target), False)
         network = with_link(network, replace(link, present=present))
-    return with_network(project, network)
+    return with_network(project, last_input_in_line(network))
 
 
 def remove_input(project: Project, key: str) -> Project:
@@ -72,6 +74,14 @@ def column_of(project: Project, neuron: Neuron) -> str:
         return project.data.preparation.features[position].column
     spans = zip(project.readout.targets, project.readout.spans, strict=True)
     return next(target.column for target, span in spans if position < span.stop)
+
+
+def lost_inputs(before: Project, after: Project) -> str:
+    """A sentence about the inputs that an edit took; empty if it took none."""
+    gone = [key for key in before.network.input.units if key not in after.network.input.units]
+    if len(gone) == 1:
+        return f"The input {listed(gone)} was removed, with its wires."
+    return f"The inputs {listed(gone)} were removed, with their wires." if gone else ""
 
 
 def has_truth_table(project: Project) -> bool:

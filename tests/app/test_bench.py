@@ -1,10 +1,17 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QApplication
+from support.training import trained
 
+from neuroloom.app.dialogs.settings import choose_settings
 from neuroloom.app.dialogs.typed_table import TypedTable
 from neuroloom.app.plots.units import Tags
+from neuroloom.app.results.scores import best_assessment
 from neuroloom.engine import load
 from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.project.by_hand import gate
+from neuroloom.engine.project.model import Model
+from neuroloom.engine.training.rules import Hebb
+from neuroloom.engine.training.run import Run
 
 Key = Qt.Key
 
@@ -29,7 +36,7 @@ def test_rows_turn_wrong_as_targets_are_flipped_and_weights_typed(user):
     table, document = opened(user, "and-gate"), user.document
     assert (column(table, "sum"), table.tally.text()) == ("0 1 1 2", "4 of 4 right")
     click(user, table, 3, 2)
-    assert (column(table, "y"), column(table, "")) == ("0 0 0 0", "✓ ✓ ✓ ✗")
+    assert (column(table, "target"), column(table, "")) == ("0 0 0 0", "✓ ✓ ✓ ✗")
     assert document.example == (1, 1)
     document.set_weights("Type", {Place(Neuron(1, "y = 1")): -3})
     assert column(table, "") == "✓ ✓ ✓ ✓"
@@ -107,3 +114,70 @@ def test_hidden_space_and_the_cube_are_offered_where_they_apply(user):
         user.bot.keyClick(view.cube, Key.Key_Down)
         assert view.cube.camera.tilt == camera.tilt + 6
         assert view.cube.isVisible() and view.cube.grab().toImage() != before
+
+
+def stepped(user):
+    user.settle()
+    user.wait(lambda: not user.window.parts.stepper.walk.busy)
+
+
+def test_stepper_table_and_canvas_have_one_row_in_play(user):
+    table, stepper = opened(user, "and-gate"), user.window.parts.stepper
+    table.edits.add_row()  # The fifth has the inputs of the fourth.
+    click(user, table, 4, 0)
+    user.press("Ctrl+B")
+    stepped(user)
+    assert (stepper.row.text(), table.grid.rows) == ("5", [4])
+    user.click(stepper.apply)
+    stepped(user)
+    assert (stepper.row.text(), table.grid.rows) == ("1", [0])
+    assert user.window.parts.canvas.drawing.wiring.flow is None
+    click(user, table, 2, 0)
+    stepped(user)
+    assert (stepper.row.text(), table.grid.rows) == ("3", [2])
+
+    user.click(stepper.hide_answers)
+    sheet = table.grid.sheet
+    assert [sheet.index(2, at).data() for at in range(6)] == ["1", "0", "0", "?", "?", "?"]
+    user.press("Ctrl+B")
+    assert table.tally.text() == "5 of 5 right" and user.window.parts.canvas.drawing.wiring.flow
+
+
+def test_hebbs_remedy_rewrites_the_cells_and_scales_nothing(user):
+    table = opened(user, "and-gate")
+    choose_settings(user.document, "Hebb", optimiser=Hebb())
+    user.click(user.window.banner.remedy)
+    assert (column(table, "x1"), column(table, "target")) == ("−1 −1 1 1", "−1 −1 −1 1")
+    assert user.document.project.data.recipe.scaling == "none"
+
+
+def test_a_column_that_is_retyped_under_another_name_keeps_its_weights(user):
+    def fill(dialog):
+        dialog.grid.put([["rain", "x2", "wet"], ["0.5"]], 0, 0)
+        dialog.accept()
+
+    opened(user, "and-gate")
+    document, before = user.document, user.document.project
+    document.adopt("Learn", Model(before, Run({k: 3 * v for k, v in document.run.weights.items()})))
+    user.expect(TypedTable, fill)
+    user.window.commands["type-table"].trigger()
+    assert document.project.network.typed()[Place(Neuron(1, "wet = 1"), Neuron(0, "rain"))] == 1
+    for _ in range(2):
+        assert document.run.weights["link-0-1"].tolist() == [[3], [3]]
+        document.undo_stack.undo()
+    assert document.project is before
+
+
+def test_a_preset_that_takes_an_input_says_so(user):
+    table = opened(user, "xor-by-hand")
+    before = user.document.project
+    user.choose(table.tools.gate, "NOT")
+    assert "“x2” was removed" in user.window.banner.text.text()
+    user.click(user.window.banner.remedy)
+    assert user.document.project is before
+
+
+def test_a_truth_table_is_scored_on_its_own_rows():
+    project = gate("AND", [0] * 63 + [1], [(1,) * 6 + (6,)])
+    found = best_assessment(Model(project, trained(project, 1)), lambda share: None)
+    assert (found.method, found.score(), found.notes) == ("table", 1, ())

@@ -15,6 +15,7 @@ from ...network.graph import Network, Neuron, Place
 from ...ops.activations import Function
 from ...ops.primitives import Activate
 from ...ops.regularisers import Drop, Normalise
+from ..names import slide_names, unit_name
 from .formulas import Formula, constant, figures, fill, quantity
 from .working import Working
 
@@ -148,9 +149,9 @@ class Sheet:
     @cached_property
     def labels(self) -> dict[Neuron, str]:
         """What stands for each unit in formulas: its name, or x1, h1, y1 and so on."""
-        labels, taken = {}, set()
+        labels, taken, short = {}, set(), slide_names(self.network)
         for unit, position in self._positions.items():
-            name = self.layers[unit.layer].unit_name(position)
+            name = short.get(unit) or self.layers[unit.layer].unit_name(position)
             if PLAIN_NAME.fullmatch(name) and name not in taken:
                 labels[unit] = name
                 taken.add(name)
@@ -166,7 +167,8 @@ class Sheet:
         return labels
 
     def name(self, unit: Neuron) -> str:
-        name, label = self.layers[unit.layer].unit_name(self._positions[unit]), self.labels[unit]
+        name = unit_name(self.network, self.layers[unit.layer], self._positions[unit])
+        label = self.labels[unit]
         return name if name == label else f"{label} ({name})"
 
     def place_name(self, place: Place) -> str:

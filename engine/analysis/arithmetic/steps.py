@@ -60,7 +60,7 @@ class Steps:
         return min(starts, key=lambda at: (at <= index, at), default=None)
 
     def notes(self, index: int, hidden: bool = False) -> dict[Neuron | Place, str]:
-        """The values so far. Of wires, only those into the unit in play, or they would crowd."""
+        """The values so far, this step's first. Of wires, only those into the unit in play."""
         sheet, inputs = self.sheet, self.sheet.units(self.sheet.network.input.id)
         notes: dict[Neuron | Place, str] = {}
         if len(inputs) <= MOST_NOTES:
@@ -76,7 +76,8 @@ class Steps:
                     notes[step.subject] = step.tag + value
         subject = self[index].subject
         unit = subject.target if isinstance(subject, Place) else subject
-        return {at: x for at, x in notes.items() if isinstance(at, Neuron) or at.target == unit}
+        kept = (at for at in notes if isinstance(at, Neuron) or at.target == unit)
+        return {at: notes[at] for at in sorted(kept, key=lambda at: at != subject)}
 
     def _write(self, index: int) -> Step:
         section = bisect_right(self._starts, index) - 1

@@ -18,6 +18,7 @@ from ...training.learner import Backpropagation, Learner
 from ...training.run import Run
 from ...training.trainer import Trainer
 from ..explanations import table_of
+from ..rows import RowCells
 
 NO_TARGET = "This example is no training row, so there is no target to learn from."
 BATCH_NORM = (
@@ -107,6 +108,8 @@ class Working:
 
     def _found(self, example: int | Sequence[float]) -> tuple[int | None, Table]:
         data = self.model.project.data
+        if isinstance(example, RowCells) and example.row in self.rows:
+            example = example.row
         if isinstance(example, int):
             if example not in self.rows:
                 raise Refusal(f"Row {example + 1:,} is not among the training rows.")

@@ -80,11 +80,11 @@ def test_the_row_follows_apply_undo_typing_and_the_example(user, panel):
 def test_it_rests_during_training_and_survives_edits(user, panel):
     user.document.open(load("example:circle"))
     user.press("Space")
-    assert "under way" in panel.board.text and user.document.spotlight is None
+    assert "under way" in panel.board.text and not user.document.spotlight.notes
     user.click(panel.next)
     settle(user)
     assert "batches of 10 rows" in panel.caution.text()
     user.bot.keyClick(panel, Qt.Key.Key_End)
     user.document.edit_network("Cut", lambda n: edits.disconnect(n, [n.links[0].ends]))
     settle(user)
-    assert "Nothing leads" in panel.board.text and user.document.spotlight is None
+    assert "Nothing leads" in panel.board.text and not user.document.spotlight.notes

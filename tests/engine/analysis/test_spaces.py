@@ -3,11 +3,17 @@ import pytest
 from support.training import trained
 
 from neuroloom.engine.analysis.camera import Camera, far_to_near
-from neuroloom.engine.analysis.maps import Mapper
+from neuroloom.engine.analysis.maps import Mapper, renamed
 from neuroloom.engine.analysis.plane import Viewpoint
-from neuroloom.engine.analysis.regions import surface
+from neuroloom.engine.analysis.regions import likeliest, surface
 from neuroloom.engine.analysis.spaces import coincident, places, spaces_of
-from neuroloom.engine.project.by_hand import gate
+from neuroloom.engine.data.handmade import truth_table
+from neuroloom.engine.layers.dense import Dense
+from neuroloom.engine.network import edits, neurons
+from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.ops.activations import Sigmoid, Step
+from neuroloom.engine.project.by_hand import gate, unwritten
+from neuroloom.engine.project.edits import with_network, with_typed
 from neuroloom.engine.project.examples import example
 from neuroloom.engine.project.model import Model
 
@@ -69,3 +75,55 @@ def test_a_wall_is_painted_between_the_points_on_its_two_sides(turn, order):
 def test_spaces_are_offered_only_where_they_apply():
     offered = [spaces_of(example(name)) for name in ("and-gate", "xor-by-hand", "plane", "cpu")]
     assert offered == [("plane",), ("plane", "hidden"), ("cube", "plane"), ("plane",)]
+
+
+X1, X2, Y, A, B = (
+    Neuron(0, "x1"),
+    Neuron(0, "x2"),
+    Neuron(1, "y = 1"),
+    Neuron(2, "1"),
+    Neuron(3, "1"),
+)
+
+
+def xor_of_lone_neurons(wires, thresholds):
+    project = unwritten(truth_table("XOR", [0, 1, 1, 0]), [], Step())
+    network = edits.disconnect(project.network, [(0, 1)])
+    for name in "ab"[: len(thresholds) - 1]:
+        network = edits.add_layer(network, Dense(name=name, units=("1",), activation=Step()))
+    for source, target in wires:
+        network = neurons.draw_wire(network, source, target)
+    values = {Place(target, source): weight for (source, target), weight in wires.items()}
+    values |= {Place(unit): -threshold for unit, threshold in thresholds.items()}
+    return with_typed(with_network(project, network), values)
+
+
+def test_hidden_space_is_that_of_lone_neurons_too_and_follows_their_names():
+    wires = {(X1, A): 1, (X2, A): -1, (X1, B): -1, (X2, B): 1, (A, Y): 1, (B, Y): 2}
+    project = xor_of_lone_neurons(wires, {A: 1, B: 1, Y: 1})
+    found = maps(project, space="hidden")
+    plane, (line,) = found.other.plane, found.other.lines
+    assert plane.points.T.tolist() == [[0, 0], [0, 1], [1, 0], [0, 0]]
+    assert values(line.ends, plane.spans) @ (1, 2) == pytest.approx(1, abs=1e-5)
+    found = renamed(found, edits.rename(project.network, 2, "left"))
+    assert found.other.plane.titles == tuple(line.name for line in found.lines) == ("left", "b")
+
+
+def test_hidden_space_may_have_inputs_among_its_axes():
+    wires = {(X1, A): 1, (X2, A): 1, (A, Y): -2, (X1, Y): 1, (X2, Y): 1}
+    solid = maps(xor_of_lone_neurons(wires, {A: 2, Y: 0.5}), space="hidden").other
+    assert solid.box.titles == ("x1", "x2", "a")
+    assert solid.box.points.T.tolist() == [[0, 0, 0], [0, 1, 0], [1, 0, 0], [1, 1, 1]]
+    assert values(solid.faces[0], solid.box.spans) @ (1, 1, -2) == pytest.approx(0.5, abs=1e-5)
+
+
+def test_an_output_of_one_half_is_painted_as_it_is_predicted():
+    found = maps(unwritten(truth_table("XOR", [0, 1, 1, 0]), [], Sigmoid()))
+    assert likeliest(found.answer)[0].all()
+
+
+def test_two_category_columns_make_a_grid_on_which_each_row_has_its_own_colour():
+    found = maps(example("categories"))
+    assert found.plane.labels == (("blue", "yellow", "red"), ("triangle", "square", "circle"))
+    painted = [found.answer_at(*point).argmax() for point in found.plane.points.T]
+    assert painted == found.plane.answers.tolist()
