@@ -157,6 +157,13 @@ class Visit:
         lately = self.run.history["train_loss"][1:][-4:] if not self.run.ending else ()
         return float(np.nanmedian([self.now.loss, *(lately if len(lately) == 4 else ())]))
 
+    @cached_property
+    def loss_reached(self) -> float:
+        """Where the steps led. Early stopping goes back from there, perhaps to a lucky bounce."""
+        history = self.run.history
+        dropped = history["train_loss"][history["epoch"] > self.run.kept_epoch]
+        return max(self.loss, float(np.median(dropped))) if len(dropped) else self.loss
+
     @property
     def learned(self) -> bool:
         return self.loss <= LEARNED * self.guessing
@@ -167,8 +174,9 @@ class Visit:
         gain = self.during("train_loss", 0.4, 0.6) - self.during("train_loss", 0.8)
         return gain < 0.02 * self.guessing
 
-    def beats(self, loss: float, other: float) -> bool:
-        return loss < other - CLEAR_GAIN * self.guessing
+    def beats(self, loss: float, other: float, share: float = 1.0) -> bool:
+        """By this share of a clear gain."""
+        return loss < other - share * CLEAR_GAIN * self.guessing
 
     def helps(self, remedy: Remedy, steps: int = TRIAL_STEPS) -> bool:
         """Whether its trial beats this run or, while the run is younger, a trial without it."""

@@ -5,19 +5,21 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..basics import Array
 from ..data.preparation import ClassTarget
 from ..data.splits import Part
 from ..kinds import changed
 from ..layers.dense import Dense
 from ..network import edits
 from ..ops.activations import Tanh
-from ..project.edits import with_network, with_settings
+from ..project.edits import with_network
 from ..project.model import Model
 from ..project.project import Project
+from ..training.losses import CrossEntropy
 from ..training.optimisers import Adam
 from ..training.penalties import L2, NoPenalty
 from . import remedies
-from .case import TRIAL_STEPS, Visit
+from .case import TRIAL_ROWS, TRIAL_STEPS, Visit
 from .findings import Finding, Remedy, figure
 from .sample import rows_that_fit, some
 
@@ -27,28 +29,52 @@ SURELY = 0.85  # Leaves room for chance in a validation loss.
 # A class is rare beside one that is so many times as large, and missed if so few are found.
 RARE, MISSED, FEWEST_RARE, MOST_RARE = 5, 0.4, 10, 300
 FEWEST_HELD_OUT, SCORE_GAP, PATIENCE = 20, 0.08, 50
+FEW_MISTAKES = 0.1  # As a share of those made by always answering the commonest class.
+WITH_ADAM = remedies.setting("Use Adam, at rate 0.01", optimiser=Adam(), learning_rate=0.01)
 
 
 def underfitting(visit: Visit) -> Finding | None:
     """A loss that stays high may be all noise. Only a trial that does better tells."""
     if not ((visit.had_time(LONG_TRIAL) and visit.levelled) or visit.steps >= 3 * LONG_TRIAL):
         return None
-    held_out = np.fmin.reduce(visit.run.history["validation_loss"], initial=np.nan)
+    if _tells_classes_apart(visit):
+        return None
     for remedy in _more_freedom(visit):
-        tried = visit.case.outcome(remedy, LONG_TRIAL, visit.progress)
-        if not tried or not visit.helps(remedy, LONG_TRIAL):
+        if not (evidence := _does_better(visit, remedy)):
             continue
-        if np.isnan(held_out) or visit.beats(tried.validation, held_out * SURELY):
-            evidence = (
-                f"After {visit.steps:,} steps the training loss is still {figure(visit.loss)}, "
-                f"where guessing gives {figure(visit.guessing)}. A short trial of the remedy "
-                f"reached {figure(tried.train)}"
-            )
-            also = f", and {figure(tried.validation)} on the validation rows."
-            evidence += "." if np.isnan(held_out) else also
-            layers = tuple(each.layer.id for each in visit.now.hidden or visit.now.layers)
-            return Finding("Underfitting", evidence, (remedy,), layers)
+        # The larger network also trains with Adam, which may be all that it takes.
+        if remedy.change is _enlarged and (alone := _does_better(visit, WITH_ADAM)):
+            return Finding("Slow training", f"{alone} The network is large enough.", (WITH_ADAM,))
+        layers = tuple(each.layer.id for each in visit.now.hidden or visit.now.layers)
+        return Finding("Underfitting", evidence, (remedy,), layers)
     return None
+
+
+def _tells_classes_apart(visit: Visit) -> bool:
+    """Then a high loss only shows answers that are right but cautious."""
+    if not visit.project.readout.classifies:
+        return False
+    counts = [len(rows) for rows in visit.case.rows_by_class]
+    wrong = 1 - visit.during("train_score", 0.95)
+    return wrong <= FEW_MISTAKES * (1 - max(counts) / sum(counts))
+
+
+def _does_better(visit: Visit, remedy: Remedy) -> str:
+    """The evidence that it does, on the training and the validation rows. Else empty."""
+    held_out = np.fmin.reduce(visit.run.history["validation_loss"], initial=np.nan)
+    tried = visit.case.outcome(remedy, LONG_TRIAL, visit.progress)
+    if not tried or not visit.helps(remedy, LONG_TRIAL):
+        return ""
+    evidence = (
+        f"After {visit.steps:,} steps the training loss is still {figure(visit.loss)}, where "
+        f"guessing gives {figure(visit.guessing)}. A short trial of the remedy reached "
+        f"{figure(tried.train)}"
+    )
+    if np.isnan(held_out):
+        return f"{evidence}."
+    if visit.beats(tried.validation, held_out * SURELY):
+        return f"{evidence}, and {figure(tried.validation)} on the validation rows."
+    return ""
 
 
 def _more_freedom(visit: Visit) -> Iterator[Remedy]:
@@ -86,7 +112,7 @@ def _deepened(project: Project) -> Project:
 def _enlarged(project: Project) -> Project:
     project = _deepened(_widened(project))
     project = _deepened(project) if len(project.network.hidden) < 2 else project
-    return with_settings(project, optimiser=Adam(), learning_rate=0.01)
+    return WITH_ADAM.change(project)
 
 
 def overfitting(visit: Visit) -> Finding | None:
@@ -130,17 +156,41 @@ def unbalanced_classes(visit: Visit) -> Finding | None:
     for position, rows in sorted(enumerate(classes), key=lambda each: len(each[1]))[:8]:
         if not FEWEST_RARE <= len(rows) <= most / RARE:
             continue
-        table = data.table.take(some(rows, rows_that_fit(project, MOST_RARE)))
-        answers = Model(project, visit.run).predictions(table).answers[0]
-        if (found := float(np.mean(answers == position))) < MISSED:
+        found, weighted = _shares_right(visit, some(rows, rows_that_fit(project, MOST_RARE)))
+        if found < MISSED:
             evidence = (
                 f"“{target.classes[position]}” has only {len(rows):,} of the "
                 f"{sum(map(len, classes)):,} training rows, and the network finds {found:.0%} of "
-                "them. Class weights find more, at the price of more false alarms."
+                f"them. {_trade(visit, found, weighted)}"
             )
             remedy = Remedy("Weight the classes", _balanced)
             return Finding("Unbalanced classes", evidence, (remedy,), (visit.network.output.id,))
     return None
+
+
+def _shares_right(visit: Visit, rows: Array) -> tuple[float, float]:
+    """As it is, and as foreseen with class weights, which divide the odds by the classes' sizes."""
+    project = visit.project
+    table = project.data.table.take(rows)
+    found, truth = Model(project, visit.run).predictions(table), project.readout.truth(table)[0]
+    odds, sizes = found.probabilities[0], np.full(len(found.probabilities[0]), np.inf)
+    for position, members in enumerate(visit.case.rows_by_class):
+        sizes[position] = len(members) or np.inf
+    weighted = (odds / sizes[:, None]).argmax(0)
+    return float(np.mean(found.answers[0] == truth)), float(np.mean(weighted == truth))
+
+
+def _trade(visit: Visit, found: float, weighted: float) -> str:
+    project = visit.project
+    rows = some(project.data.rows(Part.TRAIN), rows_that_fit(project, TRIAL_ROWS))
+    now, then = _shares_right(visit, rows)
+    # Under another loss the outputs are not the probabilities that the forecast needs.
+    if not (isinstance(project.settings.loss, CrossEntropy) and weighted > found and then < now):
+        return "Class weights find more, but their false alarms lower the accuracy."
+    return (
+        f"Class weights would find about {weighted:.0%}, but false alarms would lower the accuracy "
+        f"from {now:.0%} to about {then:.0%}."
+    )
 
 
 def _balanced(project: Project) -> Project:

@@ -18,7 +18,13 @@ def better_rate(visit: Visit, lower: bool) -> float | None:
     own, losses = visit.project.settings.learning_rate, visit.case.by_rate(visit.progress)
     others = {r: x for r, x in losses.items() if (r < own if lower else r > own * FAR_TOO_LOW)}
     best = min(others.values(), default=math.inf)
-    if not others or not visit.beats(best, min(losses[own], visit.loss)):
+    if not others:
+        return None
+    # A loss that bounces has calm stretches. For a run that early stopping has also given up on,
+    # it will do that one of the two is clearly worse, and the other half as much.
+    given_up = lower and visit.run.kept_epoch < visit.run.epoch
+    near, far = sorted([losses[own], visit.loss_reached if given_up else visit.loss])
+    if not (visit.beats(best, far) and visit.beats(best, near, 0.5 if given_up else 1)):
         return None
     good = [rate for rate, loss in others.items() if loss <= best + AS_GOOD * visit.guessing]
     return median_low(good)
@@ -34,7 +40,7 @@ def _compared(visit: Visit, rate: float) -> str:
 
 
 def rate_too_high(visit: Visit) -> Finding | None:
-    thrown = visit.loss > 2 * max(visit.start.loss, visit.guessing)
+    thrown = visit.loss_reached > 2 * max(visit.start.loss, visit.guessing)
     if not (thrown or visit.had_time(TRIAL_STEPS // 3)):
         return None
     rate = better_rate(visit, lower=True)
@@ -43,8 +49,11 @@ def rate_too_high(visit: Visit) -> Finding | None:
     if visit.diverged:
         evidence = f"Each step overshot further, until epoch {visit.run.epoch + 1:,} overflowed."
     else:
+        kept, loss = visit.run.kept_epoch, "the loss is"
+        if kept < visit.run.epoch:
+            loss = f"after epoch {kept:,} the loss hovered at" if kept else "the loss hovered at"
         evidence = (
-            f"The steps overshoot: the loss is {figure(visit.loss)}, where guessing gives "
+            f"The steps overshoot: {loss} {figure(visit.loss_reached)}, where guessing gives "
             f"{figure(visit.guessing)}."
         )
     evidence += f" {_compared(visit, rate)}" if rate else ""
@@ -59,8 +68,9 @@ def rate_too_low(visit: Visit) -> Finding | None:
     own = visit.case.by_rate(visit.progress)[visit.project.settings.learning_rate]
     if own < HARDLY_BEGUN * visit.guessing:  # It was only stopped too soon.
         return None
-    evidence = (
-        f"In {visit.steps:,} steps the loss has only gone from {figure(visit.start.loss)} to "
-        f"{figure(visit.loss)}. {_compared(visit, rate)}"
-    )
+    # Both are of the same rows, as the curve is not.
+    first, last = figure(visit.start.loss), figure(visit.now.loss)
+    fell = visit.now.loss < visit.start.loss and first != last
+    course = f"only fallen from {first} to {last}" if fell else f"not fallen from {first}"
+    evidence = f"In {visit.steps:,} steps the loss has {course}. {_compared(visit, rate)}"
     return Finding("Rate too low", evidence, (remedies.rate(rate),))

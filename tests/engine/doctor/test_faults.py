@@ -1,5 +1,6 @@
 """Each fault is provoked, is the only thing named, and is helped by its remedy."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from neuroloom.engine.doctor.diagnosis import Doctor
 from neuroloom.engine.network.graph import Neuron
 from neuroloom.engine.network.weights import Uniform, Zero
 from neuroloom.engine.ops.activations import Linear, Relu, Sigmoid
+from neuroloom.engine.project.edits import with_settings
 from neuroloom.engine.project.model import Model
 from neuroloom.engine.project.pitfalls import PITFALLS
 from neuroloom.engine.training.optimisers import Adam
@@ -91,8 +93,27 @@ def test_class_weights_find_the_rare_class():
     assert finding.title == "Unbalanced classes" and "40 of the 800" in finding.evidence
     cured = finding.remedies[0].applied(ill).trained()
     assert recall(ill) <= 0.2 and recall(cured) >= 0.6
+    foreseen = int(re.search(r"accuracy from 9\d% to about (\d+)%", finding.evidence)[1]) / 100
+    assert foreseen == pytest.approx(cured.scores()["train"]["accuracy"], abs=0.06)
     assert titles(cured) == []
 
 
 def test_only_the_input_that_is_out_of_scale_is_marked():
     assert Doctor().examine(fresh(incomes()))[0].units == (Neuron(0, "income"),)
+
+
+def test_good_kept_weights_do_not_hide_a_rate_that_is_too_high():
+    ill = finished(with_settings(shapes(learning_rate=10), patience=20), 100)
+    lucky = after(shapes(), 15).run.weights
+    run = replace(ill.run, weights=lucky, best=replace(ill.run.best, epoch=3, weights=lucky))
+    (finding,) = Doctor().examine(Model(ill.project, run))
+    usual = np.median(run.history["train_loss"][4:])
+    assert finding.title == "Rate too high" and f"hovered at {usual:.2g}," in finding.evidence
+
+
+def test_what_adam_gains_is_not_credited_to_size():
+    ill = after(shapes("spirals", [16, 16], learning_rate=0.01), 110)
+    (finding,) = Doctor().examine(ill)
+    cured = finding.remedies[0].applied(ill).project
+    assert finding.title == "Slow training" and cured.network == ill.project.network
+    assert held_out(after(cured, 110)) > held_out(ill) + 0.2

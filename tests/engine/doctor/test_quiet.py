@@ -18,6 +18,7 @@ from neuroloom.engine.project.edits import with_network, with_settings
 from neuroloom.engine.project.examples import EXAMPLES, example
 from neuroloom.engine.project.model import Model
 from neuroloom.engine.project.pitfalls import PITFALLS
+from neuroloom.engine.training.penalties import L1
 
 ILL_ON_PURPOSE = {"linear-layers", "deep-sigmoid", "dying-relu", "random-labels"}
 
@@ -87,3 +88,9 @@ def test_examining_changes_no_weight_not_even_running_statistics():
     before = {name: values.copy() for name, values in model.run.weights.items()}
     Doctor().examine(model), Monitor().read(model)
     assert all(np.array_equal(before[name], each) for name, each in model.run.weights.items())
+
+
+def test_answers_that_are_right_but_cautious_are_not_underfitting():
+    model = after(shapes(learning_rate=0.003, penalty=L1(0.01)), 330)
+    assert model.scores()["train"]["accuracy"] > 0.97 and model.scores()["train"]["loss"] > 0.2
+    assert titles(model) == []
