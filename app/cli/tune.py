@@ -13,7 +13,6 @@ from ...engine.search.plan import USUAL_TRIALS, Method, Plan, Ranking, good_plan
 from ...engine.search.search import Search, Trial, Verdict
 from ...engine.search.space import VARIABLES, Listed, Space, parse
 from ..text import metric, metric_title
-from ..text import number as digits
 from . import scores, train_options
 from .options import number, whole_number
 from .output import note, print_json, print_table, progress_bar
@@ -72,6 +71,8 @@ def run(arguments: Namespace) -> None:
         return
     _print_trials(search)
     print(f"\nBest: {best.label}")
+    if gain := search.gain():
+        print(gain)
     if assessment:
         scores.print_assessment(replace(assessment, source=verdict.source))
     else:
@@ -181,7 +182,7 @@ def _print_trials(search: Search) -> None:
     complete = [trial for trial in ranked if trial.complete]
     for place, trial in enumerate(complete):
         if place < MOST_TRIALS_SHOWN or not trial.choice:
-            figures = metric(name, trial.score or 0), digits(trial.error or 0), f"{trial.epochs:,}"
+            figures = metric(name, trial.score or 0), trial.error_text, f"{trial.epochs:,}"
             values = (x.shown(trial.choice[x.name]) if trial.choice else "as is" for x in variables)
             rows.append([str(trial.number), *figures, *values])
     print()

@@ -75,7 +75,8 @@ class FoldsPage(Page):
             spacing=12,
         )
         controls.setStretch(3, 1)
-        top = holding(column(row(self.headline, STRETCH), self.source, self.bar, margin=10), "card")
+        lines = row(self.headline, STRETCH), self.other_data, self.source, self.bar
+        top = holding(column(*lines, margin=10), "card")
         body = row(titled("Folds", self.table), titled("Spread", row(self.chart, self.legend)))
         body.setStretch(0, 4)
         body.setStretch(1, 3)
@@ -86,6 +87,10 @@ class FoldsPage(Page):
     @property
     def found(self) -> Assessment | None:
         return self._asked.found if self._asked else None
+
+    @property
+    def subject(self) -> Project | None:
+        return self._asked.project if self._asked and self.found else None
 
     def toggle(self) -> None:
         if self.work.running:
@@ -112,6 +117,7 @@ class FoldsPage(Page):
             return
         self._shown = state
         self.bar.setVisible(running)
+        self.other_data.setVisible(self.outdated)
         self.start.setText("Cancel" if running else "Cross-validate")
         if not found:
             self.headline.setText(
@@ -140,7 +146,7 @@ class FoldsPage(Page):
             words.append(f"{doing} {len(found.folds)} of {asked.count} folds.")
         if tested := asked.project.data.count(Part.TEST):
             words.append(f"Left out: {counted(tested, 'test row')}.")
-        if not trains_alike(asked.project, self.document.project):
+        if not (self.outdated or trains_alike(asked.project, self.document.project)):
             words.insert(0, "The network or its settings have changed since.")
         return [*words, *found.notes]
 

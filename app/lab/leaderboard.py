@@ -7,12 +7,13 @@ from PySide6.QtCore import QModelIndex, Signal
 from ...engine.search.search import Search, Trial
 from ...engine.search.space import VARIABLES, present
 from ..controls.tables import ROOT, Cells, TableView
-from ..text import metric, metric_title, number, tip
+from ..text import metric, metric_title, tip
 
 HELP = (
     "Click a trial to load it. Error is the Brier score, or 1 − R²: lower is better, and it tells "
     "apart trials with the same accuracy."
 )
+ERROR, GAP = 2, 12  # The errors' column, and the pixels that set it off from the settings.
 
 
 class _Lines(Cells):
@@ -38,9 +39,7 @@ class _Lines(Cells):
 
     def _text(self, line: int, place: int) -> str:
         trial = self.trials[line]
-        figures = "–", "–"
-        if trial.score is not None and trial.error is not None:
-            figures = metric(self._score, trial.score), number(trial.error)
+        figures = "–" if trial.score is None else metric(self._score, trial.score), trial.error_text
         name = f"{trial.number:,}{' ★' * (trial is self._best)}"
         remark = trial.remark or ("" if trial.choice else "The design as it was.")
         values = (self._value(trial, name) for name in self._names)
@@ -80,6 +79,7 @@ class Leaderboard(TableView):
         lines.catch_up()
         if few:
             self.resizeColumnsToContents()
+            self.setColumnWidth(ERROR, self.columnWidth(ERROR) + GAP)
         if chosen:  # The selection goes with its trial, and the list does not go with it.
             self.setAutoScroll(False)
             self.selectRow(lines.trials.index(chosen[0]))

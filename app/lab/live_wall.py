@@ -8,6 +8,7 @@ from ...engine.analysis.plane import Plane
 from ...engine.basics import Progress
 from ...engine.project.project import Project
 from ...engine.search.space import Space
+from ...engine.search.tally import attainable_mark
 from ...engine.search.wall import Tile, Wall
 
 SECONDS_A_FRAME, SECONDS_OF_QUIET = 0.08, 0.004
@@ -35,6 +36,7 @@ class LiveWall:
     space: Space
     epochs: int
     frame: Frame | None = None  # The latest; a slow window skips some.
+    mark: float | None = None  # A pass mark that suits the data, known before the first frame.
 
     def __post_init__(self) -> None:
         self._wall: Wall | None = None
@@ -48,6 +50,7 @@ class LiveWall:
     def prepare(self, progress: Progress) -> Wall:
         with self._turn:
             self._wall = self._wall or Wall(self.project, self.space, self.epochs, progress)
+            self.mark = self.mark or attainable_mark(self.project, progress)
             self._post(self._wall, progress)
             return self._wall
 

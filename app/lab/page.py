@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from ...engine.analysis.scales import Span
 from ...engine.basics import Refusal
 from ...engine.project.model import Model
+from ...engine.project.project import Project
 from ..controls.fields import NumberField, by_one
-from ..controls.widgets import button, explain
+from ..controls.widgets import button, explain, label
 from ..document import Change, Document
 from ..jobs import Work
 from ..plots.axis import Scale
@@ -20,10 +21,12 @@ from ..runner import Runner
 # For a project that sets no limit of its own.
 USUAL_EPOCHS = 300
 VALUES_HELP = "Values as a/b/c, a range as LOW..HIGH, or N values of a range as LOW..HIGH:N."
+OTHER_DATA = "These results are for the data as it was before you changed it."
+BRINGS_DATA = " Loading one brings that data back."
 
 
 class Page(QWidget):
-    """What it shows is about the data at hand, and is cleared when that changes."""
+    """Its results outlast a change of the data, under a warning, until a project is opened."""
 
     said = Signal(str)  # What is amiss; empty when that is over.
     picked = Signal(Model, str)  # A model to load, with its name.
@@ -31,17 +34,27 @@ class Page(QWidget):
     def __init__(self, document: Document, runner: Runner, milliseconds: int) -> None:
         super().__init__()
         self.document, self._data = document, document.project.data
+        self.other_data = label(OTHER_DATA, "warning", wrap=True)  # For `present` to show.
         self.work = Work(self, runner, milliseconds)
         self.work.ticked.connect(self.present)
         self.work.refused.connect(self.said)
         document.changed.connect(self._follow)
+
+    @property
+    def subject(self) -> Project | None:
+        """The project that the results come from."""
+        raise NotImplementedError
+
+    @property
+    def outdated(self) -> bool:
+        return bool(self.subject and self.subject.data is not self.document.project.data)
 
     def present(self) -> None:
         """Shows how things stand."""
         raise NotImplementedError
 
     def clear(self) -> None:
-        """Forgets the results, for other data."""
+        """Forgets the results, for another project."""
         raise NotImplementedError
 
     def stop(self) -> None:
@@ -59,7 +72,8 @@ class Page(QWidget):
             self._data = self.document.project.data
             if self.work.running:
                 self.said.emit("Stopped, since the data has changed.")
-            self.work.stop()
+                self.work.stop()
+        if Change.OPENED in change:
             self.clear()
         if change & (Change.PROJECT | Change.THEME) and self.isVisible():
             self.project_changed()

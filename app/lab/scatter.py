@@ -21,7 +21,10 @@ from ..theme import Theme
 from .page import score_scale
 
 COLUMNS, LEAST_HEIGHT, REACH = 3, 104, 8
-HELP = "One dot a trial; grey if it was stopped early, large for the best. Click one to load it."
+HELP = (
+    "One dot a trial, large for the best. Grey ones on the lower edge were stopped early, and have "
+    "no score. Click one to load it."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +72,7 @@ class Scatter(QScrollArea):
 
     def present(self, trials: Sequence[Trial], best: Trial | None, name: str, theme: Theme) -> None:
         """`trials` only ever grows, so only the new ones are read."""
-        new = [each for each in trials[self._read :] if each.choice and each.score is not None]
+        new = [each for each in trials[self._read :] if each.choice and not each.failure]
         self._read, self._trials = len(trials), self._trials + new
         self._places = np.vstack([self._places, *map(self._place, new)])
         scores, stopped = self._places[:, -2], self._places[:, -1] > 0
@@ -89,7 +92,7 @@ class Scatter(QScrollArea):
         places = [
             r.place(trial.choice[r.variable.name]) + apart * bool(r.names) for r in self._rulers
         ]
-        return [*places, trial.score or 0, trial.stopped]
+        return [*places, np.nan if trial.score is None else trial.score, trial.stopped]
 
     def _press(self, index: int, place: QPointF, button: Qt.MouseButton) -> None:
         if self._trials and button == Qt.MouseButton.LeftButton:

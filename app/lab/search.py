@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QProgressBar
 from ...engine.basics import Progress, Refusal, counted
 from ...engine.project.edits import trains_alike
 from ...engine.project.model import Model
+from ...engine.project.project import Project
 from ...engine.search.search import Plan, Search, Trial, Verdict, good_plan
 from ...engine.search.space import Space
 from ..controls.widgets import STRETCH, button, column, holding, label, row
@@ -18,7 +19,7 @@ from ..results.cards import titled
 from ..runner import Runner
 from ..text import metric, metric_title
 from .leaderboard import Leaderboard
-from .page import Page, main_button
+from .page import BRINGS_DATA, OTHER_DATA, Page, main_button
 from .plan_form import PlanForm
 from .presets import FIND, FIND_HELP
 from .scatter import Scatter
@@ -57,6 +58,8 @@ class SearchPage(Page):
     def __init__(self, document: Document, runner: Runner) -> None:
         super().__init__(document, runner, 100)
         self.outcome: _Outcome | None = None
+        # A cluster may never answer, so `outcome` stays until the first trial has come from it.
+        self._awaited: _Outcome | None = None
         self._plotted: tuple[object, ...] = ()
         self._plots_due, self._loading = 0.0, 0
         self.work.finished.connect(self._finish)
@@ -70,7 +73,8 @@ class SearchPage(Page):
         self.find_good = button(FIND, FIND_HELP, self.find_a_good_network)
         self.headline, self.source = label(look="large"), label(look="quiet", wrap=True)
         self.design, self.count = label(look="strong", wrap=True), label(look="quiet")
-        self.bar = QProgressBar()
+        self.gain, self.bar = label(wrap=True), QProgressBar()
+        self.other_data.setText(OTHER_DATA + BRINGS_DATA)
         self.load_best = button("Load the best", "Loads it into the main window.", self._load_best)
         self.board, self.scatter = Leaderboard(), Scatter()
         self.board.picked.connect(self.load)
@@ -81,15 +85,18 @@ class SearchPage(Page):
         side = titled("Settings to vary", self.form, buttons)
         side.setFixedWidth(350)
         first = row(self.headline, STRETCH, self.count, self.load_best)
-        top = holding(
-            column(first, self.design, self.source, self.bar, spacing=3, margin=9), "card"
-        )
+        lines = first, self.other_data, self.design, self.source, self.gain, self.bar
+        top = holding(column(*lines, spacing=3, margin=9), "card")
         plots = holding(column(self.scatter, margin=5), "card")
         results = column(top, holding(column(self.board, margin=5), "card"), plots, spacing=6)
         results.setStretch(1, 1)
         results.setStretch(2, 1)
         self.setLayout(row(side, results, spacing=6))
         self.clear()
+
+    @property
+    def subject(self) -> Project | None:
+        return self.outcome.search.project if self.outcome else None
 
     def toggle(self) -> None:
         if self.work.running or self.loader.running:
@@ -112,20 +119,28 @@ class SearchPage(Page):
             self.said.emit(str(refusal))
 
     def _begin(self, plan: Plan, loads: bool) -> None:
-        self.outcome = _Outcome(Search(self.document.project, plan), loads)
+        self._awaited = _Outcome(Search(self.document.project, plan), loads)
         self.said.emit("")
         self.loader.stop()
-        self.board.begin(self.outcome.search)
-        self.scatter.begin(plan.space)
-        self.work.start(self.outcome.work)
+        self.work.start(self._awaited.work)
         self.present()
+
+    def _take_up_the_awaited(self) -> None:
+        new = self._awaited
+        if new and (new.trials or new.ended or not new.search.plan.scheduler):
+            self.outcome, self._awaited = new, None
+            self.loader.stop()
+            self.board.begin(new.search)
+            self.scatter.begin(new.search.plan.space)
+        elif not self.work.running:
+            self._awaited = None
 
     def stop(self) -> None:
         self.loader.stop()
         super().stop()
 
     def clear(self) -> None:
-        self.outcome = None
+        self.outcome = self._awaited = None
         self.loader.stop()
         self.board.begin(None)
         self.scatter.begin(Space(()))
@@ -152,6 +167,7 @@ class SearchPage(Page):
         self.picked.emit(model, f"trial {trial.number:,} ({trial.label})")
 
     def present(self) -> None:
+        self._take_up_the_awaited()
         self._show_state()
         if not (outcome := self.outcome):
             return
@@ -169,6 +185,7 @@ class SearchPage(Page):
 
     def _show_state(self) -> None:
         outcome, running = self.outcome, self.work.running
+        outcome = None if self._awaited else outcome
         busy, best = running or self.loader.running, outcome and outcome.search.best
         self.start.setText("Cancel" if busy else "Search")
         self.find_good.setEnabled(not running)
@@ -181,6 +198,12 @@ class SearchPage(Page):
         headline, source = (
             _verdict(outcome, running) if outcome else ("Which settings do best?", INVITATION)
         )
+        if self._awaited:
+            headline = "Waiting for the cluster…"
+            source = "Until it sends a trial, the last search stays below." * bool(self.outcome)
+        self.gain.setText(outcome.search.gain() if outcome else "")
+        self.gain.setVisible(bool(self.gain.text()))
+        self.other_data.setVisible(self.outdated)
         self.headline.setText(headline)
         self.source.setText(source)
 

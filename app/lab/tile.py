@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
 from ...engine.analysis.maps import Maps
@@ -39,6 +39,7 @@ class Look:
     measure: str  # "loss" or "score"
     spans: tuple[Span, Span]
     named: bool  # Whether tiles bear their names, for want of headings.
+    brief: bool = False  # Whether the names are only the values, for want of room.
 
 
 class TileButton(QAbstractButton):
@@ -66,6 +67,11 @@ class TileButton(QAbstractButton):
         self.setAccessibleDescription(about)
         self._picture = self._drawn()
         self.update()
+
+    def has_room_for(self, name: str) -> bool:
+        """Beside the widest score."""
+        needed = QFontMetrics(small_font()).horizontalAdvance(f"{name}★ 100.0%")
+        return needed + 4 <= self._places()[1].width()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.resized.emit()
@@ -159,7 +165,8 @@ class TileButton(QAbstractButton):
         if self.look.named:
             room = first.width() - painter.fontMetrics().horizontalAdvance(verdict) - 4
             brief = " ".join(VARIABLES[name].shown(x) for name, x in tile.choice.items())
-            painter.drawText(first, LEFT, _fitting(painter, room, self.accessibleName(), brief))
+            name = brief if self.look.brief else self.accessibleName()
+            painter.drawText(first, LEFT, _fitting(painter, room, name, brief))
         painter.setPen(theme.muted)
         below, status = box.adjusted(0, LINE, 0, 0), self._status()
         if tile.problem:

@@ -4,6 +4,7 @@ import math
 import time
 from collections import deque
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -21,6 +22,7 @@ from .tile import Look, TileButton
 # Tiles take turns, so that no round of painting holds up the mouse for longer than this.
 SECONDS_OF_PAINTING, MILLISECONDS_A_TURN = 0.012, 12
 USUAL_ASPECT = 2.0
+TEXT_WIDTH = 84  # Beside the map, for a short name and the score.
 
 
 class Tiles(QScrollArea):
@@ -53,7 +55,7 @@ class Tiles(QScrollArea):
         self._queue(*range(len(tiles)))
         for each, tile in zip(self.buttons, tiles, strict=True):
             if each.best != (tile is best):  # The star does not wait for its turn.
-                each.present(tile, look, tile is best)
+                each.present(tile, self._fitted(look), tile is best)
         for heading, name, members in self.headings:
             if heading.text() != (text := f"{name}\n{_brief(look.judge, tiles[members])}"):
                 heading.setText(text)
@@ -68,12 +70,20 @@ class Tiles(QScrollArea):
 
     def _take_turn(self) -> None:
         (tiles, look, best), due = self._latest, time.perf_counter() + SECONDS_OF_PAINTING
+        look = self._fitted(look)
         while self._waiting and time.perf_counter() < due:
             place = self._waiting.popleft()
             self.painting.emit()
             self.buttons[place].present(tiles[place], look, tiles[place] is best)
         if self._waiting:
             self._timer.start()
+
+    def _fitted(self, look: Look) -> Look:
+        """All tiles bear their full names, or none does."""
+        if not (look.named and self.buttons):
+            return look
+        longest = max((each.accessibleName() for each in self.buttons), key=len)
+        return replace(look, brief=not min(self.buttons, key=QWidget.width).has_room_for(longest))
 
     def _queue(self, *places: int) -> None:
         self._waiting.extend([place for place in places if place not in self._waiting])
@@ -119,7 +129,10 @@ class Tiles(QScrollArea):
         count, width, height = len(self.buttons), self.width(), self.height()
 
         def size(columns: int) -> float:
-            return min(width / columns / USUAL_ASPECT, height / math.ceil(count / columns))
+            across = width / columns
+            return min(
+                across / USUAL_ASPECT, across - TEXT_WIDTH, height / math.ceil(count / columns)
+            )
 
         if (columns := max(range(1, count + 1), key=size)) != self._columns:
             self._columns = columns

@@ -14,7 +14,7 @@ from ...engine.project.model import Model
 from ...engine.project.project import Project
 from ...engine.search import space as spaces
 from ...engine.search.space import VARIABLES, Space
-from ...engine.search.tally import Judge, common_spans
+from ...engine.search.tally import Judge, common_spans, usual_mark
 from ...engine.search.wall import name_of
 from ..controls.fields import Choice
 from ..controls.form import captioned
@@ -26,13 +26,14 @@ from ..plots.loss import VALIDATION
 from ..runner import Runner
 from ..text import number, score, tip
 from .live_wall import Frame, LiveWall
-from .page import USUAL_EPOCHS, VALUES_HELP, Amount, Page
+from .page import BRINGS_DATA, OTHER_DATA, USUAL_EPOCHS, VALUES_HELP, Amount, Page
 from .presets import PRESETS, Preset
 from .summary import summary, winners
 from .tile import Look
 from .tiles import Tiles
 
 MEASURES = {"Loss": "Draws each variant's loss.", "Score": "Draws each variant's accuracy or R²."}
+MARK_HELP = "The score that counts as a success. For a table it starts just under a linear model's."
 
 
 class Varied(QWidget):
@@ -88,7 +89,7 @@ class WallPage(Page):
         self.across = Varied(self, "Against", "A second setting, for the columns.", True)
         self.epochs = Amount(self, "Epochs", "How long each variant may train.", 1, 10**6, 50)
         self.epochs.changed.connect(self.reset)
-        self.mark = Amount(self, "Pass mark", "The score that counts as a success.", 0.0, 100)
+        self.mark = Amount(self, "Pass mark", MARK_HELP, 0.0, 100)
         self.mark.changed.connect(self.present)
         self._mark_title = label(look="quiet")
         self.tiles = Tiles()
@@ -113,10 +114,10 @@ class WallPage(Page):
         )
         presets = row(label("Try", "quiet"), *self.presets.values(), STRETCH, spacing=5)
         key = row(self.summary, STRETCH, *self.legends, self.axes, self.measure)
-        layout = column(
-            presets, controls, self.tiles, column(key, self.winners, spacing=0), spacing=6
-        )
-        layout.setStretch(2, 1)
+        self.other_data.setText(f"{OTHER_DATA}{BRINGS_DATA} Play starts anew.")
+        foot = column(key, self.winners, spacing=0)
+        layout = column(presets, controls, self.other_data, self.tiles, foot, spacing=6)
+        layout.setStretch(3, 1)
         self.setLayout(layout)
         self._fill(PRESETS[0])
         self.clear()
@@ -129,6 +130,10 @@ class WallPage(Page):
     def frame(self) -> Frame | None:
         return self.live.frame if self.live else None
 
+    @property
+    def subject(self) -> Project | None:
+        return self.live.project if self.live else None
+
     def start(self, preset: Preset) -> None:
         self._fill(preset)
         self.reset()
@@ -139,7 +144,7 @@ class WallPage(Page):
             self.stop()
             return
         self.setFocus()  # What was typed and not yet entered counts.
-        if not self.live or (self.frame and self.frame.ended):
+        if not self.live or self.outdated or (self.frame and self.frame.ended):
             self.reset()
         if self.live:
             self._playing = True
@@ -171,10 +176,15 @@ class WallPage(Page):
         self.present()
 
     def clear(self) -> None:
-        self.live, classifies = None, self.document.project.readout.classifies
+        self.live, self._loaded = None, None
         self.tiles.clear()
-        title = "Pass at, %" if classifies else "Pass at R², %"
-        self.mark.suggest(95 if classifies else 90, anew=title != self._mark_title.text())
+        self._suggest_mark(self.document.project)
+
+    def _suggest_mark(self, project: Project, mark: float | None = None) -> None:
+        title = "Pass at, %" if project.readout.classifies else "Pass at R², %"
+        self.mark.suggest(
+            round(100 * (mark or usual_mark(project))), anew=title != self._mark_title.text()
+        )
         self._mark_title.setText(title)
 
     def project_changed(self) -> None:
@@ -191,7 +201,8 @@ class WallPage(Page):
         self.present()
 
     def present(self) -> None:
-        theme, frame, project = self.document.theme, self.frame, self.document.project
+        theme, frame = self.document.theme, self.frame
+        self.other_data.setVisible(self.outdated)
         state = (
             self.playing,
             theme,
@@ -212,6 +223,8 @@ class WallPage(Page):
             self.summary.setText("Getting ready…" if self.work.running else "")
             self.winners.clear()
             return
+        project = self.live.project
+        self._suggest_mark(project, self.live.mark)
         judge = Judge.of(project.data, self.mark.amount / 100)
         measure, name = list(MEASURES)[self.measure.index].lower(), project.readout.score_name
         spans = common_spans(frame.tiles, measure)

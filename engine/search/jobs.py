@@ -93,6 +93,10 @@ class _Record:
     epochs: list[int] = field(default_factory=list)
     marks: list[float] = field(default_factory=list)
 
+    @property
+    def mean_epochs(self) -> int:
+        return round(sum(self.epochs) / len(self.epochs))
+
 
 class _Performance:
     """With several folds, the checkpoints are their ends; with one, 1/9 and 1/3 of the epochs."""
@@ -162,22 +166,24 @@ class _Performance:
             record.answers.append(answers)
             record.errors.append(errors)
             record.epochs.append(run.epoch)
-        if complete or poor:
+        if complete:
             result = self._result(number, bench.readout)
-            yield replace(
-                result, stopped=poor, run=run if complete and len(self._folds) == 1 else None
-            )
+            yield replace(result, run=run if len(self._folds) == 1 else None)
+        elif poor:  # It gets no score: one from the first folds may beat those from all of them.
+            del self._records[number]
+            marks = tuple(record.marks)
+            yield Result(number, record.mean_epochs, self._seconds(), marks=marks, stopped=True)
 
     def _result(self, number: int, readout: Readout) -> Result:
         record = self._records.pop(number)
         answers, errors = np.hstack(record.answers), np.concatenate(record.errors)
-        truth = self._truth[:, : len(errors)]
+        truth = self._truth
         score = float((answers == truth).mean()) if readout.classifies else r2(answers, truth)
         count = min(GROUPS, len(errors))
         # Scaled so that their mean is that of all rows, though the groups differ in size.
         groups = tuple(float(errors[k::count].sum()) * count / len(errors) for k in range(count))
-        epochs = round(sum(record.epochs) / len(record.epochs))
-        return Result(number, epochs, self._seconds(), score, groups, tuple(record.marks))
+        marks = tuple(record.marks)
+        return Result(number, record.mean_epochs, self._seconds(), score, groups, marks)
 
     def _seconds(self) -> float:
         return time.perf_counter() - self._began

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from ..basics import Progress, Refusal, counted, unwatched
 from ..data.splits import Part
 from ..project.edits import chosen_by
@@ -117,9 +119,16 @@ class Search:
         """The score to show for the winner: on the test rows, if there are any."""
         data, name = self.project.data, self.project.readout.score_name
         if count := data.count(Part.TEST):
-            score = model.score(data.table.take(data.rows(Part.TEST)))[name]
-            source = f"On {counted(count, 'test row')} that played no part in training or choosing."
-            return Verdict(name, score, True, source)
+            rows, earlier = data.rows(Part.TEST), self.project.choosers
+            score, tested = model.score(data.table.take(rows))[name], counted(count, "test row")
+            source = f"On {tested} that played no part in training or choosing."
+            if used := int(np.isin(rows, earlier.rows).sum()) if earlier else 0:
+                source = (
+                    f"On {tested}, but {'all' if used == count else f'{used:,}'} of them chose "
+                    "the design that this search began from, before the split changed, so it "
+                    "flatters."
+                )
+            return Verdict(name, score, not used, source)
         source = (
             f"On the {self.judged_on} that also chose it, so it flatters. For an honest score, "
             "hold out test rows."
@@ -127,6 +136,18 @@ class Search:
         if not self.folds:
             source = f"On the {self.judged_on}, so it says nothing about new rows."
         return Verdict(name, math.nan if trial.score is None else trial.score, False, source)
+
+    def gain(self) -> str:
+        """The winner beside the design as it was, in a sentence. Empty unless that was beaten."""
+        old, new = self._board.present, self.best
+        if not (old and new) or old is new:
+            return ""
+        classifies = self.project.readout.classifies
+        name, form = ("accuracy", ".1%") if classifies else ("R²", ".3f")
+        return (
+            f"From the design as it was, {name} went from {old.score:{form}} to {new.score:{form}} "
+            f"and the error from {old.error_text} to {new.error_text}, on the rows that chose."
+        )
 
     def notes(self) -> list[str]:
         """What a user should know about the outcome so far."""

@@ -7,13 +7,21 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..analysis.rivals import contenders_of
 from ..analysis.scales import Span, extremes, from_zero, up_to_one
+from ..basics import Progress
 from ..data.dataset import Dataset
+from ..data.readout import r2
 from ..data.splits import Part
+from ..project.model import Model
+from ..project.project import Project
 from .wall import Tile
 
 # A score so near to the best counts as no worse.
 AS_GOOD = 0.01
+# The linear model has seen the rows that judge, so the mark lies this far below its score.
+LEEWAY = 0.03
+MOST_VALUES = 3_000_000  # With more, fitting it would keep the wall waiting.
 
 
 @dataclass(frozen=True)
@@ -64,6 +72,27 @@ class Judge:
         below = sum(not tile.training and not self.score(tile) >= self.mark for tile in tiles)
         median = statistics.median(epochs) if epochs else None
         return Tally(len(epochs), below - diverged - invalid, diverged, invalid, median)
+
+
+def usual_mark(project: Project) -> float:
+    return 0.95 if project.readout.classifies else 0.9
+
+
+def attainable_mark(project: Project, progress: Progress) -> float:
+    """A table may be mostly noise. If a linear model finds something in it, that sets the mark."""
+    data, readout, usual = project.data, project.readout, usual_mark(project)
+    large = data.table.rows * project.network.input.size > MOST_VALUES
+    if data.origin.generation or data.origin.handmade or large or project.obstacle:
+        return usual
+    table = data.table.take(data.rows(Part[Judge.of(data, usual).part.upper()]))
+    truth = readout.truth(table)
+    found = contenders_of(Model(project, project.fresh_run()), table, progress)
+    linear, guessing = (
+        float((answers == truth).mean()) if readout.classifies else r2(answers, truth)
+        for answers in (found["linear"].answers, found["baseline"].answers)
+    )
+    mark = round(linear - LEEWAY, 2)
+    return min(mark, usual) if mark > max(guessing, 0) + LEEWAY else usual
 
 
 def common_spans(tiles: Sequence[Tile], measure: str) -> tuple[Span, Span]:

@@ -22,15 +22,20 @@ class Trial:
     choice: Choice  # Empty for the design as it is.
     epochs: int = 0  # Trained for; with folds, on average.
     seconds: float = 0.0  # Trials that trained together each count the whole time.
-    score: float | None = None  # Accuracy or R² on the rows that judge; None after a failure.
+    score: float | None = None  # Accuracy or R² on the rows that judge; None unless complete.
     errors: tuple[float, ...] = ()  # `error`, in each of some groups of those rows.
-    stopped: bool = False  # Early, as a poor one. Its figures are those at that point.
+    stopped: bool = False  # Early, as a poor one. It has no score and no errors.
     failure: str = ""  # A sentence.
 
     @property
     def error(self) -> float | None:
         """The Brier score, or 1 − R². It is finer than accuracy, and alike under every loss."""
         return math.fsum(self.errors) / len(self.errors) if self.errors else None
+
+    @property
+    def error_text(self) -> str:
+        """The best trials of a search often agree in their first three digits."""
+        return "–" if self.error is None else f"{self.error:#.5g}".rstrip(".")
 
     @property
     def complete(self) -> bool:
@@ -49,13 +54,13 @@ class Leaderboard:
     def __init__(self, ranking: Ranking) -> None:
         self.ranked: list[Trial] = []
         self._ranking = ranking
-        self._present: Trial | None = None
+        self.present: Trial | None = None
         self._marks: list[list[float]] = []  # For each checkpoint, rising.
 
     def add(self, trial: Trial, marks: tuple[float, ...] = ()) -> None:
         insort(self.ranked, trial, key=self._place)
         if not trial.choice and trial.complete:
-            self._present = trial
+            self.present = trial
         self._marks += [[] for _ in marks[len(self._marks) :]]
         for known, mark in zip(self._marks, marks, strict=False):
             insort(known, mark)
@@ -69,11 +74,11 @@ class Leaderboard:
     def best(self) -> Trial | None:
         if not self.ranked or not (leader := self.ranked[0]).complete:
             return None
-        if not self._present or len(leader.errors) < 2:
+        if not self.present or len(leader.errors) < 2:
             return leader
-        gains = [old - new for old, new in zip(self._present.errors, leader.errors, strict=True)]
+        gains = [old - new for old, new in zip(self.present.errors, leader.errors, strict=True)]
         luck = statistics.stdev(gains) / math.sqrt(len(gains))
-        return leader if statistics.fmean(gains) > CLEAR_LEAD * luck else self._present
+        return leader if statistics.fmean(gains) > CLEAR_LEAD * luck else self.present
 
     def bars(self) -> tuple[float, ...]:
         """For each checkpoint, the error above which a trial is not worth finishing."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from neuroloom.app.lab import live_wall, search
 from neuroloom.app.lab.window import Lab
 from neuroloom.app.theme import DARK
-from neuroloom.engine import Model, load
+from neuroloom.engine import Model, Refusal, load
 from neuroloom.engine.kinds import changed
 from neuroloom.engine.project.edits import with_data, with_settings
 from neuroloom.engine.search.search import Search, Trial, good_plan
@@ -152,3 +152,35 @@ def test_thousands_of_trials_stay_after_cancel(user, monkeypatch):
     assert page.board.lines.rowCount() == 3000 and page.board.cells.cell(0, 0) == "3,000 ★"
     assert page.count.text().startswith("Stopped after 3,000 trials")
     user.wait(lambda: idle(user), timeout=3000)
+
+
+def test_results_outlast_other_data_and_a_cluster_that_does_not_answer(user, monkeypatch):
+    def refuse(*_):
+        raise Refusal("No dask scheduler answers.")
+
+    monkeypatch.setattr(live_wall, "LEAST_SECONDS", 0)
+    monkeypatch.setattr("neuroloom.engine.search.search.Cluster", refuse)
+    open_iris(user)
+    lab = opened(user, "wall")
+    wall, page = lab.wall, lab.search
+    user.click(wall.presets["Dropout"])
+    user.wait(lambda: not wall.work.running)
+    opened(user, "search")
+    user.choose(page.form.method, "Random")
+    user.type(page.form.budget, "2")
+    user.click(page.start)
+    user.wait(lambda: not page.work.running)
+    headline, frame, data = page.headline.text(), wall.frame, user.document.project.data
+
+    user.bot.keyClicks(page.form.scheduler, "mistyped")
+    user.click(page.start)
+    user.wait(lambda: "No dask scheduler" in lab.message.text())
+    assert page.board.lines.rowCount() == 2 and page.headline.text() == headline
+
+    weighted = data.with_recipe(changed(data.recipe, balance=True))
+    user.document.edit("Class weights", lambda project: with_data(project, weighted))
+    assert page.board.lines.rowCount() == 2 and page.other_data.isVisible()
+    opened(user, "wall")
+    assert wall.frame is frame and wall.other_data.isVisible()
+    user.document.undo_stack.undo()
+    assert wall.frame is frame and not wall.other_data.isVisible()

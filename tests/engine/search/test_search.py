@@ -12,7 +12,7 @@ from neuroloom.engine import Model, Refusal, load
 from neuroloom.engine.analysis.evaluation import assess
 from neuroloom.engine.data.splits import Part
 from neuroloom.engine.data.table import Table
-from neuroloom.engine.project.edits import with_data
+from neuroloom.engine.project.edits import chosen_by, with_data
 from neuroloom.engine.search import processes
 from neuroloom.engine.search.jobs import perform
 from neuroloom.engine.search.judging import coded_folds, fold_count
@@ -131,6 +131,22 @@ def test_the_verdict_says_which_rows_it_comes_from():
     assert "4 training rows" in verdict(load("example:and-gate").project)[0].source
 
 
+def test_test_rows_that_chose_an_earlier_design_are_not_called_honest():
+    start = project(clouds(100, test=0.2))
+    for part, honest in (Part.VALIDATION, True), (Part.TEST, False):
+        chosen = chosen_by(start, start.data.rows(part)[:7], 30)
+        found = Search(chosen, Plan(RATES)).verdict(Trial(1, {}), Model(chosen, chosen.fresh_run()))
+        assert found.honest == honest and ("but 7 of them chose" in found.source) != honest
+
+
+def test_the_gain_over_the_design_as_it_was_is_told():
+    search = Search(project(clouds(100)), Plan(RATES))
+    search._board.add(Trial(1, {}, score=0.7, errors=(0.2, 0.2)))
+    assert not search.gain()
+    search._board.add(Trial(2, {"l2": 0.1}, score=0.8, errors=(0.14512, 0.14512)))
+    assert "70.0% to 80.0% and the error from 0.20000 to 0.14512" in search.gain()
+
+
 def test_folds_take_the_place_of_missing_or_few_validation_rows():
     assert fold_count(clouds(100), Plan(RATES, "random")) == 1
     assert fold_count(clouds(100), Plan(RATES, "auto")) == 5
@@ -145,6 +161,7 @@ def test_a_trial_above_the_bar_is_stopped(folds, epochs):
     marks = [each.marks[0] for each in results(start, choices, folds, bars=())]
     poor, good = results(start, choices, folds, bars=(np.mean(marks),))
     assert (poor.stopped, poor.epochs, good.stopped, good.epochs) == (True, epochs, False, 18)
+    assert (poor.score, poor.errors) == (None, ()) and good.score
 
 
 def test_the_present_design_stays_unless_it_is_clearly_beaten():

@@ -1,14 +1,17 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from support.training import dataset, project, table
 
 from neuroloom.engine import Model, Refusal, load
+from neuroloom.engine.basics import unwatched
 from neuroloom.engine.data.splits import Part
 from neuroloom.engine.network.edits import configure
 from neuroloom.engine.ops.activations import Sigmoid
 from neuroloom.engine.project.edits import with_settings
 from neuroloom.engine.search.space import Space, applied
-from neuroloom.engine.search.tally import Judge, common_spans
+from neuroloom.engine.search.tally import Judge, attainable_mark, common_spans
 from neuroloom.engine.search.wall import Wall
 from neuroloom.engine.training.optimisers import Adam, Sgd
 
@@ -83,3 +86,10 @@ def test_a_variant_that_diverges_or_is_invalid_costs_only_itself():
 def test_too_much_is_refused(varied, words):
     with pytest.raises(Refusal, match=words):
         Wall(example("circle"), Space.of(**varied), 10)
+
+
+def test_the_pass_mark_for_a_noisy_table_is_within_reach():
+    x, noise = np.random.default_rng(0).normal(size=(2, 2000))
+    half, none = (project(dataset(table(x=x, y=y))) for y in (x + noise, noise))
+    assert attainable_mark(half, unwatched) == pytest.approx(0.47, abs=0.06)
+    assert attainable_mark(none, unwatched) == 0.9
