@@ -4,6 +4,8 @@ import time
 from argparse import ArgumentParser, Namespace
 from typing import Any
 
+import numpy as np
+
 from ...engine.analysis.evaluation import Assessment, assess
 from ...engine.basics import Refusal, counted
 from ...engine.data.splits import Part
@@ -66,7 +68,13 @@ def _warn_of_the_rate(model: Model, start: Model, arguments: Namespace) -> None:
                 f"Training diverged, so “{arguments.out}” is left as it was; try a lower rate, "
                 f"such as {lower}."
             )
-        note(f"Training diverged. Try a lower rate, such as {lower}.")
+        kept = f"{'saved' if arguments.out else 'scored'} are"
+        pairs = ((x, start.run.weights[name]) for name, x in model.run.weights.items())
+        if all(np.allclose(*pair, rtol=1e-6) for pair in pairs):  # Training rounds to float32.
+            kept += " the starting ones" + ", which are untrained" * (not start.run.trained)
+        else:
+            kept += f" those of epoch {model.run.kept_epoch:,}"
+        note(f"Training diverged, so the weights {kept}. Try a lower rate, such as {lower}.")
     elif not start.run.trained and not model.run.kept_epoch:
         note(f"No epoch did better than the starting weights. Try a lower rate, such as {lower}.")
 

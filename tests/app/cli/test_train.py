@@ -115,6 +115,8 @@ def test_divergence_names_a_lower_rate_and_keeps_finite_weights(cli, write, refu
     assert result.json["ending"] == "diverged" and np.isfinite(weights("m.nloom")).all()
     assert "diverged" in result.err and "--learning-rate 0.01." in result.err
     assert "left as it was" in refused(DIVERGING)
+    hopeless = "--target y --optimizer sgd --learning-rate 5 --batch-size 1 --out new.nloom"
+    assert "saved are the starting ones" in cli(f"train --data line.csv {hopeless}").err
 
 
 def test_the_kept_weights_are_those_of_the_lowest_validation_loss(cli, write):
