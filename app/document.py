@@ -252,11 +252,15 @@ class Document(Attention):
         return self.project is self.track.project and edits.trains_alike(self.project, project)
 
     def _switch(self, label: str, track: Track, gesture: object = None) -> None:
-        hidden = self.rewound and not track.comparable(self.track)
+        hidden, epoch = self.rewound and not track.comparable(self.track), self.run.epoch
+        other = "another loss" if track.project.data is self.track.project.data else "other data"
         shelf = set_aside(self.track, self.shelf, track)
         self.undo_stack.push(Switch(self, label, gesture, track, shelf))
         if hidden:
-            self.offer_undo("The later training had other data or another loss, so its curve went.")
+            self.offer_undo(
+                f"The training after epoch {epoch:,} used {other}, so it cannot share the chart "
+                "with this run. Undo brings it back."
+            )
 
     def _show(self, project: Project, run: Run, moment: Moment | None, anew: bool = False) -> None:
         change = Change.REWIND | Change.SELECTION

@@ -1,6 +1,7 @@
 """Loss and score by epoch, for the training and the validation rows."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtGui import QColor
@@ -19,6 +20,7 @@ from .earlier import EarlierRuns
 from .epochs import Curves, epoch_scale, line, waiting_for
 from .legend import Entry, Key, Legend
 from .marks import Flag, Mark
+from .past import Captions
 from .rewinder import Rewinder
 from .view import View
 
@@ -65,7 +67,10 @@ class LossView(View):
             self._follow_project()
         self.log_switch.setEnabled(self.tabs.index == 0)
         self.rewinder.refresh()
-        self._title.setVisible(self.rewinder.latest.isHidden())
+        # There is room for two of the title, the note and the buttons.
+        rewound = not self.rewinder.latest.isHidden()
+        self._title.setVisible(not rewound)
+        self.rewinder.note.setVisible(rewound or not self.document.earlier)
         self._draw_curves()
         self._show_readouts()
 
@@ -104,6 +109,7 @@ class LossView(View):
             marks.append(Flag(run.best.epoch, words, colour, low=measure == "score"))
         lines = [line(curves[part], scale, self._colours[part], WIDTHS[part]) for part in WIDTHS]
         behind, above = self._earlier.marks(self.document, scale, self._colours)
+        above = [replace(x, beside=lines) if isinstance(x, Captions) else x for x in above]
         handle = [self.rewinder.handle()] if self.rewinder.applies else []
         longest = max((track.run.epoch for track in earlier), default=0)
         self.chart.frame(epoch_scale(run.history, longest), scale, theme)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen, QPixmap
 
 from ..colours import faded
 from ..theme import Theme
@@ -15,7 +16,10 @@ from .marks import Line, Page
 
 KNOB_WIDTH, KNOB_HEIGHT = 20, 14
 KNOB_TOP = 17  # Below the words of a flag.
-LABEL_HEIGHT = 13
+LABEL_HEIGHT, CELL = 13, 4
+CAPTION_SHARE = 0.6  # Of the chart's width.
+# What it costs a caption to hide one cell, in pixels of distance from its curve's end.
+OVER_A_CURVE, OVER_A_CAPTION = 30, 10_000
 VEIL_OPACITY = 0.53
 
 
@@ -66,32 +70,42 @@ class Faded:
 
 @dataclass(frozen=True, eq=False)
 class Captions:
-    """A few words above the end of each curve. Those that would collide move up, on a leader."""
+    """A few words for each curve, on a leader from its end, where they hide the least."""
 
     named: Sequence[tuple[Line, str]]
     theme: Theme
+    beside: Sequence[Line] = ()  # Other curves to keep clear of.
 
     def paint(self, painter: QPainter, page: Page) -> None:
         painter.setFont(small_font())
         metrics, ink = painter.fontMetrics(), QColor(self.theme.muted)
         backing = faded(self.theme.surface, 0.75)
-        ends = [(end, words) for line, words in self.named if (end := _end(line, page)) is not None]
-        ends.sort(key=lambda each: -each[0].y())
-        taken: list[QRectF] = []
-        for end, words in ends:
-            words = metrics.elidedText(words, Qt.TextElideMode.ElideRight, int(page.width * 0.75))
-            width = metrics.horizontalAdvance(words) + 2
-            beyond = end.x() + width + 3 <= page.width
-            left = end.x() + 3 if beyond else max(end.x() - width - 3, 2)
-            box = QRectF(left, 0, width, LABEL_HEIGHT)
-            box = _free_place(box, end.y() - LABEL_HEIGHT - 3, taken, page.height)
-            taken.append(box)
+        room = _Room([*(line for line, _ in self.named), *self.beside], page)
+        for line, words in reversed(self.named):
+            if (end := _end(line, page)) is None:
+                continue
+            words = _shortened(words, metrics, int(page.width * CAPTION_SHARE))
+            box = room.take(metrics.horizontalAdvance(words) + 2, end)
+            x, y = (
+                np.clip(end.x(), box.left(), box.right()),
+                np.clip(end.y(), box.top(), box.bottom()),
+            )
             painter.setPen(QPen(ink, 0.5))
-            painter.drawLine(end, QPointF(end.x(), box.center().y()))
+            painter.drawLine(end, QPointF(x, y))
             painter.fillRect(box, backing)
             painter.setBrush(ink)
             painter.drawEllipse(end, 1.6, 1.6)
             painter.drawText(box, LEFT, words)
+
+
+def _shortened(words: str, metrics: QFontMetrics, width: int) -> str:
+    """As many whole items of a list as fit, and at least one."""
+    items = words.split(", ")
+    for count in range(len(items), 0, -1):
+        words = ", ".join(items[:count]) + ", …" * (count < len(items))
+        if metrics.horizontalAdvance(words) <= width:
+            break
+    return words
 
 
 def _end(line: Line, page: Page) -> QPointF | None:
@@ -103,11 +117,25 @@ def _end(line: Line, page: Page) -> QPointF | None:
     return QPointF(min(x[seen[-1]], page.width - 2), np.clip(y[seen[-1]], 2, page.height - 2))
 
 
-def _free_place(box: QRectF, top: float, taken: Sequence[QRectF], height: float) -> QRectF:
-    """As near to `top` as can be."""
-    tops = range(0, max(int(height) - LABEL_HEIGHT, 1), 2)
-    # Below the end a caption would hide the curves, so that way counts as longer.
-    near = sorted(tops, key=lambda each: max(top - each, 4 * (each - top)))
-    places = (box.translated(0, each) for each in near)
-    free = (place for place in places if not any(map(place.intersects, taken)))
-    return next(free, box.translated(0, near[0]))
+class _Room:
+    """What a caption would hide, for each top edge and each column of a coarse grid."""
+
+    def __init__(self, lines: Sequence[Line], page: Page) -> None:
+        self._edges = np.arange(0, max(page.width, 2 * CELL), CELL)
+        self._tops = tops = np.arange(0, max(page.height - LABEL_HEIGHT, 1), CELL)[:, None]
+        self._cost = np.zeros((len(tops), len(self._edges) - 1))
+        for x, y in (page.pixels(line.x, line.y) for line in lines if len(line.x)):
+            y = np.interp(self._edges, x, y, np.nan, np.nan)
+            above, below = np.fmin(y[:-1], y[1:]), np.fmax(y[:-1], y[1:])
+            self._cost += OVER_A_CURVE * ((below >= tops - 1) & (above <= tops + LABEL_HEIGHT + 1))
+
+    def take(self, width: int, near: QPointF) -> QRectF:
+        cells, tops = min(-(-width // CELL), self._cost.shape[1]), self._tops
+        hidden = sliding_window_view(self._cost, cells, 1).sum(2)
+        lefts = self._edges[: hidden.shape[1]]
+        across = np.clip(near.x(), lefts, lefts + width) - near.x()
+        cost = hidden + np.hypot(across, tops + LABEL_HEIGHT / 2 - near.y())
+        row, column = np.unravel_index(cost.argmin(), cost.shape)
+        rows = abs(tops[:, 0] - tops[row, 0]) < LABEL_HEIGHT
+        self._cost[rows, max(column - 1, 0) : column + cells + 1] += OVER_A_CAPTION
+        return QRectF(int(column) * CELL, int(row) * CELL, width, LABEL_HEIGHT)
