@@ -10,7 +10,7 @@ from ..document import Change, Document
 from ..plots.controls import Label
 from ..plots.view import HEADER_HEIGHT, View
 from ..runner import Runner
-from ..stepper.spotlight import stepping
+from ..stepping import stepping
 from .edits import TableEdits
 from .grid import Grid
 from .sheet import Sheet

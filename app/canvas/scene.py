@@ -14,7 +14,7 @@ from ...engine.layers.dense import Layer
 from ...engine.network.graph import Ends, Neuron, Place
 from ..colours import faded
 from ..document import Change, Document
-from ..stepper.spotlight import stepping
+from ..stepping import stepping
 from .diagnoses import Diagnoses
 from .faces import picture
 from .layer_item import LayerItem, Light

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 from ...engine.project.problems import Problem
 from ..controls.widgets import STRETCH, button, column, label, row
 from ..document import Change, Document
-from ..stepper.spotlight import stepping
+from ..stepping import stepping
 from ..text import caption, tip
 from .layer_page import LayerPage
 from .link_pages import GroupPage, LinkPage, WirePage

@@ -60,7 +60,7 @@ class NoticeBanner(QFrame):
         needed += self.remedy.sizeHint().width() if self._notice and self._notice.remedy else 0
         width = min(self._over.width() - 24, needed, 760)
         height = self.heightForWidth(width)
-        left, top = (self._over.width() - width) // 2, self._over.height() - height - FOOTER
+        left, top = (self._over.width() - width) // 2, self._over.height() - height - FOOTER - 10
         self.setGeometry(left, top, width, height)
 
     def _mend(self) -> None:

@@ -5,13 +5,11 @@ from itertools import chain
 
 from PySide6.QtWidgets import QWidget
 
-from ...engine.analysis.plane import slice_columns
+from ...engine.analysis.plane import folds_truths, slice_columns
 from ...engine.analysis.spaces import space_of
 from ..controls.widgets import column
 from ..document import Document
 from .controls import Chooser, Label
-
-PLANES = ("Principal plane", "Slice")
 
 
 class ViewpointChoosers(QWidget):
@@ -41,7 +39,8 @@ class ViewpointChoosers(QWidget):
         data, viewpoint = self._document.project.data, self._document.viewpoint
         columns, axes = slice_columns(data), viewpoint.slice_of(data)
         targets = [target.column for target in data.preparation.targets]
-        self.plane.offer(PLANES, int(bool(axes)))
+        whole = "All cases" if folds_truths(data) else "Principal plane"
+        self.plane.offer((whole, "Slice"), int(bool(axes)))
         flat = space_of(self._document.project, viewpoint) == "plane"
         self.plane.setVisible(flat and bool(columns))
         self.target.offer(targets, viewpoint.target_of(data))

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ...engine.analysis.first_layer import has_lines
-from ...engine.analysis.plane import Space
+from ...engine.analysis.plane import Space, folds_truths
 from ...engine.analysis.spaces import space_of, spaces_of
 from ..controls.widgets import column, explain
 from ..document import Document
@@ -35,6 +35,12 @@ def _space(space: Space, title: str, help: str) -> Switch:
     return Switch(title, help, lambda document: space in spaces_of(document.project), on, toggle)
 
 
+def _can_be_lined(document: Document) -> bool:
+    project, viewpoint = document.project, document.viewpoint
+    folded = folds_truths(project.data) and not viewpoint.slice_of(project.data)
+    return space_of(project, viewpoint) == "plane" and has_lines(project) and not folded
+
+
 def _lined(document: Document) -> bool:
     return document.viewpoint.lined(document.project.data)
 
@@ -43,7 +49,7 @@ SWITCHES = {
     "lines": Switch(
         "Units' lines",
         "Where the sum of each unit in the first layer is 0. Its arrow points to where it fires.",
-        lambda d: space_of(d.project, d.viewpoint) == "plane" and has_lines(d.project),
+        _can_be_lined,
         _lined,
         lambda document: document.look(replace(document.viewpoint, lines=not _lined(document))),
     ),

@@ -14,7 +14,7 @@ from ...engine.training.run import Run
 from ..document import Change, Document, Notice
 from ..errand import Errand
 from ..runner import Runner
-from .spotlight import Stepping
+from ..stepping import Stepping
 
 PLAYING = "Training is under way. Pause it, or take a step, to work an example through."
 

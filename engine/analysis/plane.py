@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from ..basics import Array
+from ..data import logic
 from ..data.dataset import Dataset
 from ..data.generated import REACH
 from ..data.preparation import ClassTarget, Source, Target
@@ -57,13 +58,13 @@ class Plane:
     shape: tuple[int, int]  # Grid rows, from the bottom up, and columns.
     grid: Array  # Coded inputs, (rows × columns, inputs + 1).
     points: Array  # (2, n): training and validation rows, sampled if there are very many.
+    labels: tuple[tuple[str, ...], ...]  # For each axis, the cases at 0, 1 and so on, or none.
     caption: str  # How the plane lies among the inputs; empty if it is the whole space.
     target: str
     classes: tuple[str, ...]  # Empty for a number target.
     answers: Array  # (n,): the points' classes' positions, or their numbers.
     held_out: Array  # (n,): True for validation rows.
     answer_span: Span  # The range of a number target.
-    labels: tuple[tuple[str, ...], ...] = ((), ())  # Of an axis along which categories stand.
 
     @property
     def is_line(self) -> bool:
@@ -78,6 +79,7 @@ class _Sheet(NamedTuple):
     shape: tuple[int, int]
     grid: Array
     points: Array
+    labels: tuple[tuple[str, ...], ...] = ((), ())
 
 
 def has_plane(data: Dataset) -> bool:
@@ -105,14 +107,15 @@ def plane_of(data: Dataset, viewpoint: Viewpoint, side: int = GRID) -> Plane | N
     table, target = data.table.take(rows), data.preparation.targets[viewpoint.target_of(data)]
     answers = Readout((target,)).truth(table)[0]
     axes, caption = _axes(data, viewpoint)
-    sheet = _through_columns(data, table, axes, side) if axes else _principal(data, table, side)
+    if axes:
+        sheet = _through_columns(data, table, axes, side)
+    else:
+        sheet = (_truths if folds_truths(data) else _principal)(data, table, side)
     if len(axes) == 1:
         sheet = _with_answer_axis(sheet, data, target, answers)
     held_out = data.parts[rows] == Part.VALIDATION
     span = (-1.0, 1.0) if data.origin.generation else around(answers, margin=0)
-    labels = (*(_labels(data, axis) for axis in axes), (), ())[:2]
-    classes = classes_of(target)
-    return Plane(*sheet, caption, target.column, classes, answers, held_out, span, labels)
+    return Plane(*sheet, caption, target.column, classes_of(target), answers, held_out, span)
 
 
 def rows_drawn(data: Dataset) -> Array:
@@ -140,8 +143,9 @@ def lists_cases(data: Dataset) -> bool:
     return few and bool(words) and all(0 < len(source.labels) <= MOST_CASES for source in words)
 
 
-def _labels(data: Dataset, name: str) -> tuple[str, ...]:
-    return next(source.labels for source in _axes_sources(data) if source.name == name)
+def folds_truths(data: Dataset) -> bool:
+    """A truth table varies alike in all directions, so a principal plane would mean nothing."""
+    return len(data.recipe.inputs) > 2 and logic.is_truth_table(data.table, data.recipe)
 
 
 def _axes(data: Dataset, viewpoint: Viewpoint) -> tuple[tuple[str, ...], str]:
@@ -150,7 +154,7 @@ def _axes(data: Dataset, viewpoint: Viewpoint) -> tuple[tuple[str, ...], str]:
     if lists_cases(data) or (len(sources) <= 2 and all(each.type == "number" for each in sources)):
         return tuple(source.name for source in sources), ""
     axes = viewpoint.slice_of(data)
-    return axes, SLICE if axes else PRINCIPAL
+    return axes, SLICE if axes else "" if folds_truths(data) else PRINCIPAL
 
 
 def _through_columns(data: Dataset, table: Table, axes: tuple[str, ...], side: int) -> _Sheet:
@@ -172,7 +176,24 @@ def _through_columns(data: Dataset, table: Table, axes: tuple[str, ...], side: i
     shape = (1, LINE_GRID) if len(axes) == 1 else (side, side)
     x, y = _mesh(spans, shape)
     grid = coded_along(data, {up: cells(up, y), across: cells(across, x)})
-    return _Sheet((across, up), spans, shape, grid, points)
+    labels = sources[across].labels, sources[up].labels if len(axes) == 2 else ()
+    return _Sheet((across, up), spans, shape, grid, points, labels)
+
+
+def _truths(data: Dataset, table: Table, side: int) -> _Sheet:
+    """Every case in a grid: the first half of the inputs counts up across it, the rest upwards."""
+    inputs, no = data.recipe.inputs, logic.false_value(data.table, data.recipe)
+    halves = inputs[: (len(inputs) + 1) // 2], inputs[(len(inputs) + 1) // 2 :]
+    across, up = ((-0.5, 2 ** len(half) - 0.5) for half in halves)
+    varied, points, labels = dict[str, Array](), [], []
+    for half, places in zip(halves, _mesh((across, up), (side, side)), strict=True):
+        cases = logic.cases(len(half))
+        truths = cases[np.clip(places.round().astype(int), 0, len(cases) - 1)]
+        varied |= dict(zip(half, np.where(truths, 1.0, no).T, strict=True))
+        points.append((logic.cells(table, half) == 1) @ 2.0 ** np.arange(len(half))[::-1])
+        labels.append(tuple(logic.spelled(cases, no)))
+    titles, grid = (", ".join(halves[0]), ", ".join(halves[1])), coded_along(data, varied)
+    return _Sheet(titles, (across, up), (side, side), grid, np.array(points), tuple(labels))
 
 
 def coded_along(data: Dataset, varied: Mapping[str, Array]) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..basics import Array
 from ..data.dataset import Dataset
-from ..data.logic import cells, false_value, is_truth_table
+from ..data.logic import cells, false_value, is_truth_table, spelled
 from ..layers.dense import Dense, Input
 from ..network.edits import numbered
 from ..network.graph import Link, Network, Neuron
@@ -134,9 +134,8 @@ def row_names(data: Dataset) -> list[str]:
     rows = rows_drawn(data)
     if not is_truth_table(data.table, data.recipe):
         return [f"#{row + 1}" for row in rows]
-    signs = "−+" if false_value(data.table, data.recipe) else "01"
-    truths = (cells(data.table, data.recipe.inputs)[rows] == 1).tolist()
-    return ["".join(signs[truth] for truth in row) for row in truths]
+    truths = cells(data.table, data.recipe.inputs)[rows] == 1
+    return spelled(truths, false_value(data.table, data.recipe))
 
 
 def _bounds(network: Network, neuron: Neuron) -> Span | None:

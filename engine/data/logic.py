@@ -59,6 +59,12 @@ def cells(table: Table, names: tuple[str, ...]) -> Array:
     return np.column_stack([table[name].values for name in names])
 
 
+def spelled(truths: Array, no: float) -> list[str]:
+    """Each row as “01” or, if false is −1, as “−+”."""
+    signs = "−+" if no else "01"
+    return ["".join(signs[truth] for truth in row) for row in truths.tolist()]
+
+
 def false_value(table: Table, recipe: Recipe) -> float:
     """0 or −1. True is always 1."""
     return float(table[recipe.inputs[0]].values.min())

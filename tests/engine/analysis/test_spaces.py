@@ -127,3 +127,10 @@ def test_two_category_columns_make_a_grid_on_which_each_row_has_its_own_colour()
     assert found.plane.labels == (("blue", "yellow", "red"), ("triangle", "square", "circle"))
     painted = [found.answer_at(*point).argmax() for point in found.plane.points.T]
     assert painted == found.plane.answers.tolist()
+
+
+def test_a_truth_table_of_four_inputs_shows_each_case_in_a_place_of_its_own():
+    found = maps(gate("AND", [0] * 15 + [1], [(1, 1, 1, 1, 4)]))
+    assert found.plane.labels == (("00", "01", "10", "11"),) * 2
+    assert found.plane.points.T.tolist() == [list(divmod(row, 4)) for row in range(16)]
+    assert [found.answer_at(*point).argmax() for point in found.plane.points.T] == [0] * 15 + [1]

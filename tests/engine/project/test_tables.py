@@ -7,7 +7,8 @@ from neuroloom.engine.basics import Refusal
 from neuroloom.engine.data import cells, logic
 from neuroloom.engine.data.handmade import truth_table
 from neuroloom.engine.data.readers import read_pasted
-from neuroloom.engine.network.edits import configure
+from neuroloom.engine.network import layout
+from neuroloom.engine.network.edits import configure, copy, paste, rename
 from neuroloom.engine.network.graph import Neuron
 from neuroloom.engine.ops.activations import Step
 from neuroloom.engine.project import tables
@@ -168,3 +169,15 @@ def test_the_next_row_is_the_one_that_training_takes():
     for count in range(4):
         before, after = trained(project, count), trained(project, count + 1)
         assert next_row(project, before) == np.subtract(flat(after), flat(before))[:2] @ [2, 1]
+
+
+def test_an_input_that_follows_one_standing_apart_stands_below_it():
+    project = tables.add_input(tables.blank_sheet())
+    network = layout.place_unit(project.network, Neuron(0, "x3"), (0, 90))
+    project = tables.add_input(with_network(project, network))
+    assert layout.apart(project.network.input) == {"x3": (0, 90), "x4": (0, 150)}
+
+
+def test_a_copy_of_h1_is_h2():
+    network = rename(example("xor-by-hand").network, 2, "h1")
+    assert paste(network, copy(network, [2]), (0, 0)).layers[-1].name == "h2"

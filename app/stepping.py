@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..document import Document, Spotlight
+from .document import Document, Spotlight
 
 
 @dataclass(frozen=True)
