@@ -1,7 +1,9 @@
 """Workers on a dask.distributed cluster. Only bytes go there, and only bytes come back."""
 
+import asyncio
 import logging
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from importlib.metadata import version
 from pkgutil import resolve_name
@@ -120,6 +122,14 @@ class Cluster:
         return self.slots
 
 
+async def _greet(address: str) -> None:
+    """Dask's client would wait for ever on a port where something else listens and keeps silent."""
+    from distributed.comm import connect
+
+    async with asyncio.timeout(SECONDS_TO_CONNECT):
+        await (await connect(address, SECONDS_TO_CONNECT)).close()
+
+
 def _connected(address: str) -> Any:
     try:
         from distributed import Client
@@ -131,6 +141,8 @@ def _connected(address: str) -> Any:
     # What goes wrong reaches the user as a sentence, and not also as dask's traceback.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL + 1)
     try:
+        with ThreadPoolExecutor(1) as thread:  # In Jupyter, this one has an event loop already.
+            thread.submit(asyncio.run, _greet(address)).result()
         return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except Exception:
         raise Refusal(

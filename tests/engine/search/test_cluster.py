@@ -87,10 +87,13 @@ def test_a_search_outlives_a_worker(start, tmp_path, monkeypatch):
         assert client.submit(abs, -1).result(timeout=30) == 1
 
 
-def test_a_scheduler_that_does_not_answer(monkeypatch):
+@pytest.mark.parametrize("listening", [False, True])
+def test_a_scheduler_that_does_not_answer(monkeypatch, listening):
     monkeypatch.setattr(cluster, "SECONDS_TO_CONNECT", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
+        if listening:
+            deaf.listen()
         plan = Plan(SPACE, scheduler=f"tcp://127.0.0.1:{deaf.getsockname()[1]}")
         with pytest.raises(Refusal, match="No dask scheduler answers"):
             Search(project(clouds()), plan).run()
