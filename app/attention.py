@@ -6,7 +6,7 @@ from enum import Flag, auto
 
 from PySide6.QtCore import QObject, Signal
 
-from ..engine.analysis.plane import Viewpoint
+from ..engine.analysis.geometry.plane import Viewpoint
 from ..engine.basics import Refusal
 from ..engine.network.graph import Ends, Network, Neuron, Place
 from .theme import LIGHT, Theme

@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtGui import QUndoStack
 
-from ..engine.analysis.maps import Maps
+from ..engine.analysis.geometry.maps import Maps
 from ..engine.basics import Refusal
 from ..engine.network.graph import Network, Place
 from ..engine.project import edits

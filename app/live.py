@@ -5,8 +5,8 @@ import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ..engine.analysis.maps import Mapper, Maps
-from ..engine.analysis.plane import Viewpoint
+from ..engine.analysis.geometry.maps import Mapper, Maps
+from ..engine.analysis.geometry.plane import Viewpoint
 from ..engine.project.project import Project
 from ..engine.project.timeline import Timeline
 from ..engine.training.rules import Rule

@@ -12,7 +12,7 @@ from ..dialogs.messages import refusals_told
 from ..dialogs.waiting import wait_for
 from ..document import Notice
 from ..parts import Parts
-from ..plots.switches import SWITCHES
+from ..plots.map.switches import SWITCHES
 from .action import Action, Menu
 
 Entries = list[Action | Menu | None]

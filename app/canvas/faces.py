@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
-from ...engine.analysis.maps import Maps
+from ...engine.analysis.geometry.maps import Maps
 from ...engine.basics import Array
 from ...engine.data.preparation import ClassTarget
 from ...engine.layers.dense import Dense, Layer, Output

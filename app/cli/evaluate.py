@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ...engine.analysis.evaluation import assess_table
+from ...engine.analysis.scoring.evaluation import assess_table
 from ...engine.project.new_rows import read_for
 from . import scores
 from .options import add_json, add_model, add_reading, reading_options

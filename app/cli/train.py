@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ...engine.analysis.evaluation import Assessment, assess
+from ...engine.analysis.scoring.evaluation import Assessment, assess
 from ...engine.basics import Refusal, counted
 from ...engine.data.splits import Part
 from ...engine.project.edits import with_settings

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from ...engine.analysis.evaluation import assess_table
+from ...engine.analysis.scoring.evaluation import assess_table
 from ...engine.basics import Refusal, counted
 from ...engine.data.readers import SUFFIXES
 from ...engine.export import FORMATS, export

@@ -6,8 +6,8 @@ import numpy as np
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QProgressBar
 
-from ...engine.analysis.evaluation import FOLDS, Assessment, Contender
 from ...engine.analysis.scales import around
+from ...engine.analysis.scoring.evaluation import FOLDS, Assessment, Contender
 from ...engine.basics import Progress, counted
 from ...engine.data.splits import Part
 from ...engine.project.edits import trains_alike

@@ -4,7 +4,7 @@ import threading
 import time
 from dataclasses import dataclass
 
-from ...engine.analysis.plane import Plane
+from ...engine.analysis.geometry.plane import Plane
 from ...engine.basics import Progress
 from ...engine.project.project import Project
 from ...engine.search.space import Space

@@ -3,7 +3,7 @@
 from ...engine.basics import counted
 from ...engine.search.variables import ARCHITECTURE
 from ...engine.search.wall import Tile, name_of
-from ..plots.loss import SCORE_TITLES
+from ..plots.learning.loss import SCORE_TITLES
 from ..text import score
 from .live_wall import Frame
 from .tile import Look

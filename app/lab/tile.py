@@ -8,17 +8,17 @@ from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QPen, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
-from ...engine.analysis.maps import Maps
-from ...engine.analysis.plane import Plane
+from ...engine.analysis.geometry.maps import Maps
+from ...engine.analysis.geometry.plane import Plane
 from ...engine.analysis.scales import Span
 from ...engine.search.space import VARIABLES
 from ...engine.search.tally import Judge
 from ...engine.search.wall import Tile, name_of
 from ..plots.controls import LEFT, RIGHT, small_font
 from ..plots.epochs import Curves
-from ..plots.loss import VALIDATION
+from ..plots.learning.loss import VALIDATION
+from ..plots.map.scenes import answer_marks, dots
 from ..plots.marks import Line, Mark, Page
-from ..plots.scenes import answer_marks, dots
 from ..text import score, tip
 from ..theme import Theme
 

@@ -21,8 +21,8 @@ from ..controls.form import captioned
 from ..controls.widgets import STRETCH, button, column, explain, label, row
 from ..document import Document
 from ..plots.controls import Label, Tabs
+from ..plots.learning.loss import VALIDATION
 from ..plots.legend import Entry, Key, Legend
-from ..plots.loss import VALIDATION
 from ..runner import Runner
 from ..text import number, score, tip
 from .live_wall import Frame, LiveWall

@@ -10,7 +10,7 @@ from ..controls.widgets import card, label
 from ..document import Change, Document
 from ..health.pane import HealthView
 from ..inspector.neuron_view import NeuronView
-from ..plots.surface import SurfaceView
+from ..plots.descent.surface import SurfaceView
 from ..runner import Runner
 from ..text import tip
 

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QTabWidget
 
-from ...engine.analysis.evaluation import Assessment
 from ...engine.analysis.explanations import importance
+from ...engine.analysis.scoring.evaluation import Assessment
 from ...engine.data.splits import FEWEST_ROWS_TO_SPLIT
 from ..controls.widgets import button, card, column, holding
 from ..document import Change, Document, Notice
 from ..lab.presets import FIND, FIND_HELP
-from ..plots.boundary import BoundaryView
-from ..plots.loss import LossView
+from ..plots.learning.loss import LossView
+from ..plots.map.boundary import BoundaryView
 from ..plots.weights import WeightsView
 from ..results.explain import Explanation
 from ..results.inquiry import Inquiry

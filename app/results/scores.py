@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from ...engine.analysis.evaluation import (
+from ...engine.analysis.scoring.evaluation import (
     Assessment,
     Contender,
     assess,

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..analysis.rivals import contenders_of
 from ..analysis.scales import Span, extremes, from_zero, up_to_one
+from ..analysis.scoring.rivals import contenders_of
 from ..basics import Progress
 from ..data.dataset import Dataset
 from ..data.readout import r2

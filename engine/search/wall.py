@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ..analysis.plane import GRID, Plane, Viewpoint, plane_of
+from ..analysis.geometry.plane import GRID, Plane, Viewpoint, plane_of
 from ..basics import Array, Progress, Refusal, unwatched
 from ..network.lowering import lower
 from ..ops.parameters import Parameters

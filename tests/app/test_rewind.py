@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtWidgets import QMessageBox
 
 from neuroloom.app.live import PACES
-from neuroloom.app.plots.past import Captions
+from neuroloom.app.plots.learning.past import Captions
 from neuroloom.app.rewinding import position, visit
 from neuroloom.engine import load
 from neuroloom.engine.network import edits

@@ -15,7 +15,7 @@ from neuroloom.app.document import Selection, Spotlight
 from neuroloom.app.theme import LIGHT, rgb
 from neuroloom.engine import load
 from neuroloom.engine.analysis.flow import flow
-from neuroloom.engine.analysis.maps import Mapper
+from neuroloom.engine.analysis.geometry.maps import Mapper
 from neuroloom.engine.network import layout
 from neuroloom.engine.network.graph import Neuron, Place
 from neuroloom.engine.network.weights import value_at

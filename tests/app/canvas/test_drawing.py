@@ -9,7 +9,7 @@ from support.points import link_point, unit_point
 from neuroloom.app.canvas import by_hand, commands
 from neuroloom.app.theme import DARK, LIGHT, rgb
 from neuroloom.engine import load
-from neuroloom.engine.analysis.maps import Mapper
+from neuroloom.engine.analysis.geometry.maps import Mapper
 from neuroloom.engine.network import edits
 from neuroloom.engine.network.graph import Neuron, Place
 from neuroloom.engine.project.examples import EXAMPLES

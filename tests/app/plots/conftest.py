@@ -2,7 +2,7 @@ import pytest
 
 from neuroloom.app.document import Document
 from neuroloom.engine import load
-from neuroloom.engine.analysis.maps import Mapper
+from neuroloom.engine.analysis.geometry.maps import Mapper
 from neuroloom.engine.project.model import Model
 
 

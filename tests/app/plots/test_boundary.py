@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from support.training import dataset, project, table, trained
 
-from neuroloom.app.plots.boundary import NO_ANSWER, NO_POINTS, NO_ROWS, BoundaryView
+from neuroloom.app.plots.map.boundary import NO_ANSWER, NO_POINTS, NO_ROWS, BoundaryView
 from neuroloom.app.plots.marks import Dots, Line
 from neuroloom.app.theme import DARK
 from neuroloom.engine import load

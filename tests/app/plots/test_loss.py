@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from neuroloom.app.plots.axis import brief
 from neuroloom.app.plots.epochs import UNTRAINED
-from neuroloom.app.plots.loss import LossView
+from neuroloom.app.plots.learning.loss import LossView
 from neuroloom.engine.training.history import History
 from neuroloom.engine.training.run import Best
 

@@ -6,8 +6,8 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.metrics import r2_score, recall_score
 
 from neuroloom.engine import Model, Refusal, load
-from neuroloom.engine.analysis.evaluation import assess, assess_table
-from neuroloom.engine.analysis.positive import usual_positive
+from neuroloom.engine.analysis.scoring.evaluation import assess, assess_table
+from neuroloom.engine.analysis.scoring.positive import usual_positive
 from neuroloom.engine.data.dataset import Dataset, Origin
 from neuroloom.engine.data.splits import Part
 from neuroloom.engine.data.table import Column, Table

@@ -4,7 +4,7 @@ import numpy as np
 from support.training import dataset, project, table
 
 from neuroloom.engine import Model, load
-from neuroloom.engine.analysis.evaluation import assess
+from neuroloom.engine.analysis.scoring.evaluation import assess
 from neuroloom.engine.analysis.separability import separated, verdict
 from neuroloom.engine.network import pruning
 from neuroloom.engine.network.neurons import set_wire

@@ -5,8 +5,8 @@ import pytest
 from support.training import clouds, dataset, project, table
 
 from neuroloom.engine import load
-from neuroloom.engine.analysis.maps import Mapper
-from neuroloom.engine.analysis.plane import MOST_POINTS, Viewpoint, plane_of, slice_columns
+from neuroloom.engine.analysis.geometry.maps import Mapper
+from neuroloom.engine.analysis.geometry.plane import MOST_POINTS, Viewpoint, plane_of, slice_columns
 from neuroloom.engine.data import playground
 from neuroloom.engine.data.generated import Generation
 from neuroloom.engine.network.edits import disconnect

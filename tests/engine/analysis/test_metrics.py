@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn import metrics as reference
 
-from neuroloom.engine.analysis import metrics
+from neuroloom.engine.analysis.scoring import metrics
 
 
 def guesses(classes):

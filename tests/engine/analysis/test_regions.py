@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from neuroloom.engine.analysis.regions import regions
+from neuroloom.engine.analysis.geometry.regions import regions
 
 X, Y = np.meshgrid(np.linspace(0, 1, 30), np.linspace(0, 1, 20))
 

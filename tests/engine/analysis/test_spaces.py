@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from support.training import trained
 
-from neuroloom.engine.analysis.camera import Camera, far_to_near
-from neuroloom.engine.analysis.maps import Mapper, renamed
-from neuroloom.engine.analysis.plane import Viewpoint
-from neuroloom.engine.analysis.regions import likeliest, surface
-from neuroloom.engine.analysis.spaces import coincident, places, spaces_of
+from neuroloom.engine.analysis.geometry.camera import Camera, far_to_near
+from neuroloom.engine.analysis.geometry.maps import Mapper, renamed
+from neuroloom.engine.analysis.geometry.plane import Viewpoint
+from neuroloom.engine.analysis.geometry.regions import likeliest, surface
+from neuroloom.engine.analysis.geometry.spaces import coincident, places, spaces_of
 from neuroloom.engine.data.handmade import truth_table
 from neuroloom.engine.layers.dense import Dense
 from neuroloom.engine.network import edits, neurons

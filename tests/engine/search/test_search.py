@@ -9,7 +9,7 @@ from sklearn.metrics import brier_score_loss
 from support.training import clouds, dataset, project, table
 
 from neuroloom.engine import Model, Refusal, load
-from neuroloom.engine.analysis.evaluation import assess
+from neuroloom.engine.analysis.scoring.evaluation import assess
 from neuroloom.engine.data.splits import Part
 from neuroloom.engine.data.table import Table
 from neuroloom.engine.project.edits import chosen_by, with_data

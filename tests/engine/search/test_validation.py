@@ -8,8 +8,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from neuroloom.engine import Model, Refusal, load
-from neuroloom.engine.analysis.evaluation import assess
-from neuroloom.engine.analysis.folds import turns, untrained_twin
+from neuroloom.engine.analysis.scoring.evaluation import assess
+from neuroloom.engine.analysis.scoring.folds import turns, untrained_twin
 from neuroloom.engine.data.dataset import Dataset, Origin
 from neuroloom.engine.data.recipe import Recipe
 from neuroloom.engine.data.splits import Part

@@ -1,0 +1,1 @@
+"""The error surface, and the paths of descent on it."""

@@ -1,0 +1,1 @@
+"""The learning curves, with rewinding and the earlier runs."""

@@ -1,0 +1,1 @@
+"""The big map: the decision boundary, hidden space and the cube."""

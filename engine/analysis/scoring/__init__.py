@@ -1,0 +1,1 @@
+"""Honest scores, and the rivals that a network has to beat."""

@@ -1,0 +1,295 @@
+"""An honest score: from rows that chose nothing, beside a linear model and a trivial baseline."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from ...basics import Array, Progress, Refusal, counted, listed, unwatched
+from ...data.copies import SAMPLE_ROWS, share_found
+from ...data.dataset import Dataset
+from ...data.features import UNKNOWN
+from ...data.logic import lists_every_case
+from ...data.readers.parallel import part_of
+from ...data.readout import Readout, r2
+from ...data.splits import FEWEST_ROWS_TO_SPLIT, Part, has_target
+from ...data.table import Table
+from ...project.model import Model, Predictions
+from ...project.project import Project
+from ..geometry.plane import classes_of
+from .folds import trained_twin, turns
+from .metrics import PerClass, Roc, class_metrics, confusion, number_metrics, per_class, roc
+from .positive import usual_positive
+from .rivals import Contender as Contender
+from .rivals import Contenders as Contenders
+from .rivals import baseline_of, contenders_of
+
+Method: TypeAlias = Literal["test", "cross-validation", "table"]
+
+FOLDS = 5
+DIVERGED = "Training diverged."
+TRAINED_ON = "The table holds the rows that were trained on, so the score flatters."
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """In the methods, `target` is a position in `readout.targets`. With two classes, a `threshold`
+    is the probability from which the answer is the `positive` one; else the contender decides.
+    """
+
+    readout: Readout
+    rows: Array  # Positions in the table, from 0, rising.
+    truth: Array  # (targets, rows), as `Readout.truth` gives it.
+    contenders: Contenders  # "linear" is absent for a model without training rows.
+    method: Method
+    source: str  # A sentence that says which rows these are.
+    notes: tuple[str, ...] = ()
+    periods: Array | None = None  # Each row's fold, if the folds follow one another in time.
+    chosen: Mapping[int, int] = field(default_factory=dict)  # By target, the positive class.
+    folds: tuple["Assessment", ...] = ()  # Each one's `source` says how long it trained.
+    flatters: bool = False  # Whether some of its rows chose the design. The first note says how.
+
+    def positive(self, target: int = 0) -> int:
+        """The class that the ROC curve and, among two, precision, recall and F1 are about."""
+        if target in self.chosen:
+            return self.chosen[target]
+        classes = self.classes(target)
+        return usual_positive(classes, self.truth[target]) if len(classes) == 2 else 0
+
+    def with_positive(self, target: int, positive: int) -> "Assessment":
+        return replace(self, chosen={**self.chosen, target: positive})
+
+    def classes(self, target: int = 0) -> tuple[str, ...]:
+        """Empty for a number."""
+        return classes_of(self.readout.targets[target])
+
+    def title(self, who: Contender) -> str:
+        trivial = "Commonest class" if self.readout.classifies else "Mean"
+        return {"network": "Network", "linear": "Linear model", "baseline": trivial}[who]
+
+    def answers(
+        self, who: Contender = "network", target: int = 0, threshold: float | None = None
+    ) -> Array:
+        found = self.contenders[who]
+        if threshold is None or len(self.classes(target)) != 2:
+            return np.asarray(found.answers[target])
+        positive = self.positive(target)
+        reached = found.probabilities[target][positive] >= threshold
+        return np.where(reached, positive, 1.0 - positive)
+
+    def metrics(
+        self, who: Contender = "network", target: int = 0, threshold: float | None = None
+    ) -> dict[str, float]:
+        """accuracy, precision, recall, f1 and auc; or r2, rmse and mae."""
+        truth, answers = self.truth[target], self.answers(who, target, threshold)
+        if not self.readout.classifies:
+            return number_metrics(truth, answers, self.periods)
+        probabilities = self.contenders[who].probabilities[target]
+        return class_metrics(truth, answers, probabilities, self.positive(target))
+
+    def overall(self, who: Contender = "network") -> dict[str, float]:
+        """The mean of `metrics` over the targets. The headline is at `readout.score_name`."""
+        each = [self.metrics(who, target) for target in range(len(self.truth))]
+        return {name: sum(found[name] for found in each) / len(each) for name in each[0]}
+
+    def score(self, who: Contender = "network") -> float:
+        """Accuracy or R²."""
+        return self.overall(who)[self.readout.score_name]
+
+    def spread(self, who: Contender = "network") -> tuple[float, float]:
+        """The mean of the folds' scores, and their sample standard deviation."""
+        scores = np.array([fold.score(who) for fold in self.folds])
+        with np.errstate(all="ignore"):
+            return float(scores.mean()), float(scores.std(ddof=1)) if len(scores) > 1 else np.nan
+
+    def confusion(
+        self, who: Contender = "network", target: int = 0, threshold: float | None = None
+    ) -> Array:
+        answers = self.answers(who, target, threshold)
+        return confusion(self.truth[target], answers, len(self.classes(target)))
+
+    def per_class(
+        self, who: Contender = "network", target: int = 0, threshold: float | None = None
+    ) -> PerClass:
+        answers = self.answers(who, target, threshold)
+        return per_class(self.truth[target], answers, len(self.classes(target)))
+
+    def roc(self, who: Contender = "network", target: int = 0) -> Roc:
+        """The positive class against the rest."""
+        positive = self.positive(target)
+        scores = self.contenders[who].probabilities[target][positive]
+        return roc(self.truth[target] == positive, scores)
+
+
+def assess(model: Model, progress: Progress = unwatched) -> Assessment:
+    """On the test rows if there are any, and otherwise by cross-validation."""
+    data = model.project.data
+    found = _tested(model, progress) if data.count(Part.TEST) else _cross_validated(model, progress)
+    return owned_up(_with_verdict(found, data), model.project)
+
+
+def owned_up(found: Assessment, project: Project) -> Assessment:
+    """With a note if rows that chose the design are scored, as after a search or a new split."""
+    choosers = project.choosers
+    if not (choosers and (chose := np.isin(found.rows, choosers.rows)).any()):
+        return found
+    which = "these very rows" if chose.all() else f"{chose.sum():,} of these rows"
+    note = f"This score flatters: {which} chose the design, out of {choosers.among:,}."
+    if np.count_nonzero(~chose) >= FEWEST_ROWS_TO_SPLIT and found.periods is None:
+        answers, truth = found.contenders["network"].answers[:, ~chose], found.truth[:, ~chose]
+        right = (answers == truth).mean()
+        score = f"{right:.1%}" if found.readout.classifies else f"{r2(answers, truth):.3f}"
+        note += f" On the other {truth.shape[1]:,} it is {score}."
+    return replace(found, notes=(note, *found.notes), flatters=True)
+
+
+def assess_table(model: Model, table: Table, progress: Progress = unwatched) -> Assessment:
+    """On other rows that have their targets, as `new_rows.read_for` gives them."""
+    data, readout = model.project.data, model.project.readout
+    if absent := [name for name in data.recipe.targets if name not in table]:
+        raise Refusal(f"A score needs the target {listed(absent)}, which the data does not have.")
+    rows = np.flatnonzero(has_target(table, data.recipe))
+    if not len(rows):
+        raise Refusal(f"No row has a value for {listed(data.recipe.targets)}.")
+    scored = table.take(rows)
+    truth = readout.truth(scored)
+    notes = list(_unknown_classes(readout, scored, truth))
+    if left_out := table.rows - len(rows):
+        notes.append(f"Left out for want of a target: {counted(left_out, 'row')}.")
+    contenders: Contenders
+    if data.count(Part.TRAIN):
+        contenders = contenders_of(model, scored, progress)
+        if _holds_training_rows(scored, data):
+            notes.append(TRAINED_ON)
+    else:
+        baseline = baseline_of(readout, truth, len(rows))
+        contenders = {"network": model.predictions(scored), "baseline": baseline}
+        notes.append(
+            "The model holds no training rows, so there is no linear model to compare it with, "
+            "and the baseline is taken from the scored rows."
+        )
+    source = f"On {counted(len(rows), 'row')} of the given table."
+    found = Assessment(readout, rows, truth, contenders, "table", source, tuple(notes))
+    return _with_verdict(found, data)
+
+
+def assess_own_rows(model: Model, progress: Progress = unwatched) -> Assessment:
+    """For a table that is made by hand, or too small to hold any row out."""
+    data = model.project.data
+    found = assess_table(model, data.table, progress)
+    rows = counted(len(found.rows), "row")
+    if lists_every_case(data.table, data.recipe.inputs):
+        source = f"On the {rows} that it was trained on, which are all the cases there are."
+        return replace(found, source=source, notes=tuple(n for n in found.notes if n != TRAINED_ON))
+    why = "a handmade table holds none" if data.origin.handmade else "they are too few to hold any"
+    source = f"On the {rows} that it was trained on, as {why} out. "
+    return replace(found, source=source + "This says nothing about new rows.")
+
+
+def assess_untrained(model: Model, progress: Progress = unwatched) -> Assessment:
+    """Of weights that were set by hand, on all rows. A rival that learned them would be unfair."""
+    data, readout = model.project.data, model.project.readout
+    if not model.project.measurable:
+        raise Refusal(model.project.obstacle)
+    rows = np.flatnonzero(data.parts != Part.UNUSED)
+    table = data.table.take(rows)
+    truth = readout.truth(table)
+    own, baseline = model.predictions(table, progress), baseline_of(readout, truth, len(rows))
+    source = f"On {counted(len(rows), 'row')}, with weights that were set by hand and not trained."
+    found = Assessment(
+        readout, rows, truth, {"network": own, "baseline": baseline}, "table", source
+    )
+    return _with_verdict(found, data)
+
+
+def _holds_training_rows(table: Table, data: Dataset) -> bool:
+    def as_read(rows: Table) -> Table:
+        return Table(tuple(each.column(each.values(rows)) for each in data.preparation.sources))
+
+    trained = data.table.take(data.rows(Part.TRAIN)[:SAMPLE_ROWS])
+    return share_found(as_read(trained), as_read(table)) > 0.95
+
+
+def _with_verdict(found: Assessment, data: Dataset) -> Assessment:
+    """An accuracy of 98% looks fine until one learns that 98% of the rows are of one class."""
+    if found.score() > found.score("baseline"):
+        return found
+    trivial = found.title("baseline").lower()
+    verdict = f"The network does no better than always answering the {trivial}."
+    if found.readout.classifies and data.recipe.balance:
+        verdict += " Class weights give up accuracy to find rare classes, so judge it by recall."
+    return replace(found, notes=(*found.notes, verdict))
+
+
+def _tested(model: Model, progress: Progress) -> Assessment:
+    data, readout = model.project.data, model.project.readout
+    rows = data.rows(Part.TEST)
+    table = data.table.take(rows)
+    latest = f", the latest {data.recipe.timeline}" if data.recipe.split == "time order" else ""
+    source = f"On {counted(len(rows), 'test row')} that played no part in training{latest}."
+    contenders = contenders_of(model, table, progress)
+    return Assessment(readout, rows, readout.truth(table), contenders, "test", source)
+
+
+def _unknown_classes(readout: Readout, table: Table, truth: Array) -> Iterator[str]:
+    for target, answers in zip(readout.targets, truth, strict=True):
+        column = table[target.column]
+        if readout.classifies and len(unknown := column.values[answers == UNKNOWN]):
+            names = listed([column.text(value) for value in np.unique(unknown)])
+            yield (
+                f"The model does not know {names} as a class of “{target.column}”; "
+                f"counted as wrong: {counted(len(unknown), 'row')}."
+            )
+
+
+def _cross_validated(model: Model, progress: Progress) -> Assessment:
+    if not model.run.epoch:
+        raise Refusal("Train the network for at least one epoch before it is scored.")
+    return pooled(list(assess_folds(model, FOLDS, progress)), model.project.data)
+
+
+def assess_folds(model: Model, count: int, progress: Progress = unwatched) -> Iterator[Assessment]:
+    """Trains a fresh copy for each fold, and scores it on the rows that it was kept from."""
+    data, readout = model.project.data, model.project.readout
+    for index, (known, rows) in enumerate(each := turns(data, count)):
+        step = part_of(progress, index / len(each), (index + 1) / len(each))
+        twin = trained_twin(model, known, part_of(step, 0, 0.9))
+        table = data.table.take(rows)
+        contenders = contenders_of(twin, table, part_of(step, 0.9, 1))
+        run, diverged = twin.run, twin.run.ending == "diverged"
+        source = "diverged" if diverged else counted(run.epoch, "epoch")
+        source += f", best at {run.best.epoch:,}" if run.best else ""
+        notes = (DIVERGED,) * diverged
+        truth = readout.truth(table)
+        yield Assessment(readout, rows, truth, contenders, "cross-validation", source, notes)
+
+
+def pooled(folds: Sequence[Assessment], data: Dataset) -> Assessment:
+    readout, rows = folds[0].readout, np.concatenate([fold.rows for fold in folds])
+    order = np.argsort(rows)
+    contenders = {
+        who: _joined([fold.contenders[who] for fold in folds], order) for who in folds[0].contenders
+    }
+    others, periods = "other rows only.", None
+    if data.recipe.split == "time order":
+        others = f"earlier rows only, {data.recipe.timeline}."
+        others += "" if readout.classifies else " R² is the mean over the folds."
+        periods = np.repeat(range(len(folds)), [len(fold.rows) for fold in folds])[order]
+    source = (
+        f"By {len(folds)}-fold cross-validation: each of {counted(len(rows), 'row')} is predicted "
+        f"by a fresh copy of the network that was trained on {others}"
+    )
+    diverged = sum(DIVERGED in fold.notes for fold in folds)
+    notes = (f"Training diverged in {counted(diverged, 'fold')}.",) if diverged else ()
+    truth = np.hstack([fold.truth for fold in folds])[:, order]
+    found = Assessment(readout, rows[order], truth, contenders, "cross-validation", source, notes)
+    return replace(found, periods=periods, folds=tuple(folds))
+
+
+def _joined(found: Sequence[Predictions], order: Array) -> Predictions:
+    def join(arrays: Iterable[Array]) -> Array:
+        return np.concatenate(list(arrays), axis=1)[:, order]
+
+    by_target = zip(*(fold.probabilities for fold in found), strict=True)
+    return Predictions(join(fold.answers for fold in found), tuple(map(join, by_target)))
