@@ -1,5 +1,6 @@
 """What goes on inside each layer: one pass forward and one back, over a sample of rows."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -19,7 +20,9 @@ from ..training.rules import Rule
 from ..training.settings import Settings
 from .sample import sample
 
-MOST_ROWS = 500
+MOST_ROWS, FEWEST_ROWS_A_PIECE = 500, 32
+# BLAS shares a larger product among threads, which beside training holds up the window.
+MOST_PRODUCTS = 250_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +51,7 @@ def learns_by_gradient(project: Project) -> bool:
 class Stethoscope:
     """It works on its own copy of the weights, and for one thread at a time.
 
-    Batch norm goes by the sample, as in training it goes by the batch. Nothing is dropped.
+    Batch norm goes by a piece of the sample, as in training it goes by the batch. Nothing is dropped.
     """
 
     def __init__(self, project: Project) -> None:
@@ -58,19 +61,31 @@ class Stethoscope:
         # In float64, where a gradient that vanishes or explodes still has a size.
         plain = Settings(optimiser=Sgd(), loss=project.settings.loss, precision="float64")
         self._learner = Learner(replace(network, layers=tuple(whole)), plain)
-        self._pass = step = Backpropagation(self._learner, len(examples), weighted=True)
-        step.inputs[...], step.targets[...] = examples.inputs, examples.targets
-        if examples.importance is not None:
-            step.importance[...] = examples.importance
+        largest = max(map(math.prod, self._learner.program.shapes.values()))
+        fitting = MOST_PRODUCTS // largest
+        count = -(-len(examples) // fitting) if fitting >= FEWEST_ROWS_A_PIECE else 1
+        pieces = np.array_split(np.random.default_rng(0).permutation(len(examples)), count)
+        self._passes = [self._bound(rows) for rows in pieces]
+        self._targets = np.hstack([step.targets for step in self._passes])
+        self._importance = np.hstack([step.importance for step in self._passes])
         working = network.working()
         layers = (*network.hidden, network.output)
         self._layers = [x for x in layers if isinstance(x, Dense) and x.id in working]
 
+    def _bound(self, rows: Array) -> Backpropagation:
+        step = Backpropagation(self._learner, len(rows), weighted=True)
+        step.inputs[...] = self.examples.inputs[rows]
+        step.targets[...], importance = self.examples.answers(rows)
+        step.importance[...] = 1 if importance is None else importance
+        return step
+
     def listen(self, weights: Weights) -> Vitals:
         self._learner.weights.load(weights)
         with np.errstate(all="ignore"):
-            self._pass.script.run()
-            losses = self._learner.objective.value(self._pass.sums, self._pass.targets)
+            for step in self._passes:
+                step.script.run()
+            sums = np.hstack([step.sums for step in self._passes])
+            losses = self._learner.objective.value(sums, self._targets)
             return Vitals(tuple(map(self._of, self._layers)), self._mean(losses))
 
     @cached_property
@@ -81,18 +96,18 @@ class Stethoscope:
     @cached_property
     def guessing(self) -> float:
         """The loss of the same answer for every row: the mean of the targets."""
-        targets, objective = self._pass.targets, self._learner.objective
-        mean = np.average(targets, 1, self._pass.importance[0])[:, None] + 0 * targets
+        targets, objective = self._targets, self._learner.objective
+        mean = np.average(targets, 1, self._importance[0])[:, None] + 0 * targets
         if isinstance(objective.activation, Softmax):
             return self._mean(objective.value(np.log(mean + 1e-12), targets))
         direct = Objective(objective.slot, Linear(), objective.loss, objective.no)
         return self._mean(direct.value(mean, targets))
 
     def _mean(self, losses: Array) -> float:
-        return float(np.nan_to_num(np.mean(losses * self._pass.importance), nan=np.inf))
+        return float(np.nan_to_num(np.mean(losses * self._importance), nan=np.inf))
 
     def _of(self, layer: Dense) -> LayerVitals:
-        space = self._pass.script
-        size = np.sqrt(np.mean(np.square(space.delta(layer.sums)))) * space.rows
-        sums, outputs = (space.value(slot).copy() for slot in (layer.sums, layer.slot))
-        return LayerVitals(layer, sums, outputs, float(size))
+        spaces = [step.script for step in self._passes]
+        slopes = np.hstack([space.delta(layer.sums) * space.rows for space in spaces])
+        sums, outputs = (np.hstack([x.value(s) for x in spaces]) for s in (layer.sums, layer.slot))
+        return LayerVitals(layer, sums, outputs, float(np.sqrt(np.mean(np.square(slopes)))))
