@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QScrollArea
 
+from ...engine.analysis.names import shown_name
 from ...engine.basics import counted
 from ...engine.doctor.findings import Finding, Remedy
 from ...engine.network.graph import Network
@@ -32,7 +33,7 @@ def _style_sheet(theme: Theme) -> str:
 
 def _where(finding: Finding, network: Network) -> str:
     if len(finding.units) == 1:
-        return network.name_of(finding.units[0])
+        return shown_name(network, finding.units[0])
     names = [network.layer(id).name for id in finding.layers]
     return ", ".join(names) if len(names) < 4 else f"{names[0]} and {len(names) - 1} more layers"
 

@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtGui import QColor
 
 from ...engine.analysis.links import Wiring, common_span, histogram, wirings
+from ...engine.analysis.names import unit_name
 from ...engine.analysis.scales import from_zero
 from .. import text
 from ..controls.widgets import STRETCH
@@ -119,15 +120,15 @@ class WeightsView(View):
 
     def _reading(self, cell: Cell) -> list[Entry]:
         weights, wiring = self.document.run.weights, cell.wiring
-        source, target = wiring.layers
-        fed = target.unit_name(cell.target)
+        (source, target), network = wiring.layers, self.document.project.network
+        fed = unit_name(network, target, cell.target)
         if cell.source is None:
             bias = text.number(wiring.biases(weights)[cell.target], 4)
             shown = bias if wiring.biased[cell.target] else "none"
             return [Entry(""), Entry(fed), Entry(wiring.term.name, value=shown)]
         at = cell.source, cell.target
         value = text.number(weights[wiring.matrix][at], 4) if wiring.present[at] else "no wire"
-        origin = source.unit_name(cell.source)
+        origin = unit_name(network, source, cell.source)
         return [Entry(origin), Entry(f"→ {fed}"), Entry("weight", value=value)]
 
 

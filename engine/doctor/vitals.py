@@ -51,7 +51,7 @@ def learns_by_gradient(project: Project) -> bool:
 class Stethoscope:
     """It works on its own copy of the weights, and for one thread at a time.
 
-    Batch norm goes by a piece of the sample, as in training it goes by the batch. Nothing is dropped.
+    Batch norm goes by pieces of the sample, as it does by batches. Nothing is dropped.
     """
 
     def __init__(self, project: Project) -> None:
