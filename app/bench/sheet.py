@@ -103,7 +103,10 @@ class Sheet(Cells):
     def headerData(
         self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
     ) -> Any:
-        if orientation == Qt.Orientation.Horizontal:
+        across = orientation == Qt.Orientation.Horizontal
+        if not 0 <= section < (self.columnCount() if across else self.rowCount()):
+            return None  # Qt may still ask for the sections of the table before.
+        if across:
             field = self.fields[section]
             title, help = field.title, f"{field.title}\n{field.help}".strip()
         else:

@@ -45,7 +45,9 @@ class Cells(QAbstractTableModel):
         self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole
     ) -> Any:
         titles = self._across if orientation == Qt.Orientation.Horizontal else self._down
-        return str(titles[section]) if role == Qt.ItemDataRole.DisplayRole else None
+        # As models are swapped, Qt asks for the old one's sections. An error here crashes PySide.
+        known = role == Qt.ItemDataRole.DisplayRole and 0 <= section < len(titles)
+        return str(titles[section]) if known else None
 
 
 class EditableCells(Cells):
