@@ -7,6 +7,7 @@ from typing import Any, get_args
 from ...engine.analysis.scoring.evaluation import Assessment, assess
 from ...engine.basics import Refusal, counted
 from ...engine.data.splits import Part
+from ...engine.project.edits import repeatable
 from ...engine.project.model import Model
 from ...engine.project.project import Project
 from ...engine.search.plan import USUAL_TRIALS, Method, Plan, Ranking, good_plan
@@ -51,7 +52,8 @@ def run(arguments: Namespace) -> None:
             raise Refusal(f"--{name} must be above 0.")
     if arguments.out:
         check_out(arguments.out, arguments.data)
-    project = starting_model(arguments).project
+    start = starting_model(arguments)
+    project = repeatable(start.project, start.run)
     with_rows = bool(arguments.out) and keeps_rows(project.data.table, arguments)
     search = Search(project, _plan(project, space, arguments))
     note(*project.data.notes())

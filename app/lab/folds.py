@@ -97,7 +97,7 @@ class FoldsPage(Page):
             self.stop()
             return
         self.said.emit("")
-        self._asked = _Asked(self.document.project, self.count.amount, self.epochs.amount)
+        self._asked = _Asked(self.blueprint, self.count.amount, self.epochs.amount)
         self.work.start(self._asked.work)
         self.present()
 
@@ -146,7 +146,7 @@ class FoldsPage(Page):
             words.append(f"{doing} {len(found.folds)} of {asked.count} folds.")
         if tested := asked.project.data.count(Part.TEST):
             words.append(f"Left out: {counted(tested, 'test row')}.")
-        if not (self.outdated or trains_alike(asked.project, self.document.project)):
+        if not (self.outdated or trains_alike(asked.project, self.blueprint)):
             words.insert(0, "The network or its settings have changed since.")
         return [*words, *found.notes]
 

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from ...engine.analysis.scales import Span
 from ...engine.basics import Refusal
+from ...engine.project.edits import repeatable
 from ...engine.project.model import Model
 from ...engine.project.project import Project
 from ..controls.fields import NumberField, by_one
@@ -39,6 +40,11 @@ class Page(QWidget):
         self.work.ticked.connect(self.present)
         self.work.refused.connect(self.said)
         document.changed.connect(self._follow)
+
+    @property
+    def blueprint(self) -> Project:
+        """What the page's copies are made from."""
+        return repeatable(self.document.project, self.document.run)
 
     @property
     def subject(self) -> Project | None:

@@ -119,7 +119,7 @@ class SearchPage(Page):
             self.said.emit(str(refusal))
 
     def _begin(self, plan: Plan, loads: bool) -> None:
-        self._awaited = _Outcome(Search(self.document.project, plan), loads)
+        self._awaited = _Outcome(Search(self.blueprint, plan), loads)
         self.said.emit("")
         self.loader.stop()
         self.work.start(self._awaited.work)
@@ -159,7 +159,7 @@ class SearchPage(Page):
     def _finish(self) -> None:
         outcome = self.outcome
         # What the user has edited meanwhile is not replaced unasked.
-        untouched = outcome and trains_alike(outcome.search.project, self.document.project)
+        untouched = outcome and trains_alike(outcome.search.project, self.blueprint)
         if outcome and outcome.loads and outcome.winner and untouched:
             self._hand_over(*outcome.winner[:2])
 

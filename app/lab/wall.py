@@ -171,7 +171,7 @@ class WallPage(Page):
         except Refusal as refusal:
             self.said.emit(str(refusal))
         else:
-            self.live = LiveWall(self.document.project, space, self.epochs.amount)
+            self.live = LiveWall(self.blueprint, space, self.epochs.amount)
             self.work.start(self.live.prepare)
         self.present()
 
@@ -188,7 +188,7 @@ class WallPage(Page):
         self._mark_title.setText(title)
 
     def project_changed(self) -> None:
-        project, frame = self.document.project, self.frame
+        project, frame = self.blueprint, self.frame
         # A wall that has begun stays, so that its variants can be loaded one after another.
         if not (self.playing or self._loaded or (frame and frame.begun)):
             self.epochs.suggest(min(project.settings.epochs or USUAL_EPOCHS, 10**6))

@@ -201,4 +201,4 @@ def frozen_but(network: Network, weights: Weights, free: Sequence[Place]) -> Net
         return network
     others = (p for unit in targets(network) for p in sources(network, unit) if p not in free)
     pinned = neurons.typed(network, {place: value_at(weights, network, place) for place in others})
-    return structs.replace(pinned, fitted=True)
+    return pinned if pinned == network else structs.replace(pinned, fitted=True)

@@ -1,6 +1,6 @@
 """Edits of single neurons and single wires. Each gives a new network, or refuses."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -48,6 +48,18 @@ def freeze(network: Network, place: Place, frozen: bool) -> Network:
         return configure_unit(network, place.target, frozen=frozen)
     link = _link(network, place)
     return edits.with_link(network, replace(link, frozen=link.frozen.with_wire(place.wire, frozen)))
+
+
+def thawed(network: Network, ids: Collection[int]) -> Network:
+    """Nothing that enters these layers is frozen any more."""
+    for layer in (x for x in network.layers if x.id in ids and isinstance(x, Dense)):
+        if layer.frozen:
+            network = edits.configure(network, layer.id, frozen=False)
+        for unit in layer.special:
+            network = _with_unit(network, Neuron(layer.id, unit.key), frozen=False)
+        for link in network.arriving(layer.id):
+            network = edits.with_link(network, replace(link, frozen=Mask(False)))
+    return network
 
 
 def typed(network: Network, values: Mapping[Place, float | None]) -> Network:

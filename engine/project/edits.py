@@ -88,8 +88,24 @@ def unlearned(project: Project) -> Project:
         network = pruning.restored(network)
     if network.fitted:
         forgotten = dict.fromkeys(network.typed())
+        network = neurons.thawed(network, {place.target.layer for place in forgotten})
         network = structs.replace(neurons.typed(network, forgotten), fitted=False)
     return project if network is project.network else replace(project, network=network)
+
+
+def repeatable(project: Project, run: Run) -> Project:
+    """For copies that start afresh: what was frozen after it had learned must learn again."""
+    network = project.network
+    thawed = neurons.thawed(network, [layer.id for layer in network.layers])
+    if thawed == network:
+        return project
+    fresh, free, all_free = project.fresh_run().weights, network.movable(), thawed.movable()
+    learned = {
+        block.layer
+        for name, block in network.blocks().items()
+        if (~np.isclose(run.weights[name], fresh[name]) & all_free[name] & ~free[name]).any()
+    }
+    return replace(project, network=neurons.thawed(network, learned)) if learned else project
 
 
 def _rows_of(data: Dataset) -> object:

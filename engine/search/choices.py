@@ -8,6 +8,7 @@ from ..kinds import Kind, changed, settings_of
 from ..layers.dense import Dense
 from ..network.edits import chain, configure, numbered, resize
 from ..network.graph import Network
+from ..network.neurons import untyped
 from ..project.edits import unlearned
 from ..project.learning import with_choices
 from ..project.project import Project
@@ -38,6 +39,7 @@ def applied(project: Project, choice: Choice) -> Project:
     """
     project = unlearned(project)
     network = _reshaped(project, choice)
+    network = untyped(network) if "seed" in choice else network
     if any(VARIABLES[name].of_layers for name in choice):
         for layer in network.hidden:
             network = configure(network, layer.id, **_changes(layer, choice))

@@ -7,7 +7,14 @@ from ...data.dataset import Dataset
 from ...data.readers.parallel import part_of
 from ...data.splits import FEWEST_ROWS_TO_SPLIT, Part, folds, split
 from ...network import pruning
-from ...project.edits import run_after, unlearned, with_data, with_network, with_settings
+from ...project.edits import (
+    repeatable,
+    run_after,
+    unlearned,
+    with_data,
+    with_network,
+    with_settings,
+)
 from ...project.model import Model
 
 
@@ -37,12 +44,14 @@ def untrained_twin(model: Model, rows: Array) -> Model:
     if run.ending == "patience" and fold.count(Part.VALIDATION):
         # The rows that this fold predicts helped to end the run, so it must find its own end.
         epochs = max(epochs, settings.epochs or 10 * epochs)
-    project = with_settings(with_data(unlearned(model.project), fold), epochs=epochs)
+    project = with_settings(
+        with_data(unlearned(repeatable(model.project, run)), fold), epochs=epochs
+    )
     return Model(project, project.fresh_run())
 
 
 def trained_twin(model: Model, rows: Array, progress: Progress) -> Model:
-    """If the model was pruned, so is the twin, by its own weights; then it trains again."""
+    """If the model was pruned, so is the twin, by its own weights; and it trains on if that did."""
     count = pruning.missing(model.project.network)
     twin = untrained_twin(model, rows).trained(part_of(progress, 0, 0.5 if count else 1))
     if not count or twin.run.ending == "diverged":
@@ -50,4 +59,7 @@ def trained_twin(model: Model, rows: Array, progress: Progress) -> Model:
     whole = twin.project
     cuts = pruning.Ranking(whole.network, twin.run.weights).weakest(count)
     thin = with_network(whole, pruning.pruned(whole.network, cuts))
-    return Model(thin, run_after(twin.run, whole, thin)).trained(part_of(progress, 0.5, 1))
+    twin, run = Model(thin, run_after(twin.run, whole, thin)), model.run
+    # An edit of the graph clears both the ending and the optimiser's memory.
+    just_edited = run.trained and run.ending is None and run.moments is None
+    return twin if just_edited else twin.trained(part_of(progress, 0.5, 1))

@@ -1,14 +1,21 @@
 """What a design has learned from some rows must not be scored on them."""
 
 import numpy as np
-from support.training import dataset, project, table
+from support.training import clouds, dataset, project, table
 
 from neuroloom.engine import Model, load
 from neuroloom.engine.analysis.scoring.evaluation import assess
 from neuroloom.engine.analysis.separability import separated, verdict
 from neuroloom.engine.network import pruning
+from neuroloom.engine.network.edits import configure
 from neuroloom.engine.network.neurons import set_wire
-from neuroloom.engine.project.edits import run_after, with_data, with_network, with_settings
+from neuroloom.engine.project.edits import (
+    repeatable,
+    run_after,
+    with_data,
+    with_network,
+    with_settings,
+)
 from neuroloom.engine.search.choices import applied
 
 
@@ -38,3 +45,21 @@ def test_separating_weights_give_nothing_away():
     still = with_settings(model.project, learning_rate=1e-9)
     assert assess(Model(still, model.run).trained()).overall()["accuracy"] < 0.75
     assert not with_data(model.project, noise(40, 30, test=0.3)).network.typed()
+
+
+def test_a_model_that_pruning_has_broken_is_scored_as_broken():
+    whole = project(clouds(100, "abc"), [8], epochs=30)
+    run = Model(whole, whole.fresh_run()).trained().run
+    cuts = pruning.Ranking(whole.network, run.weights).weakest(34)
+    thin = with_network(whole, pruning.pruned(whole.network, cuts))
+    broken = Model(thin, run_after(run, whole, thin))
+    assert assess(broken).score() < assess(broken.trained()).score() - 0.05
+
+
+def test_freezing_what_was_learned_does_not_change_the_score():
+    whole = project(clouds(100), epochs=10)
+    model = Model(whole, whole.fresh_run()).trained()
+    frozen = with_network(whole, configure(whole.network, 2, frozen=True))
+    assert repeatable(frozen, model.run).network == whole.network
+    assert repeatable(frozen, frozen.fresh_run()) is frozen
+    assert assess(Model(frozen, model.run)).overall() == assess(model).overall()
