@@ -222,11 +222,6 @@ class Scene(QGraphicsScene):
             return None if self.layers[spot.id].outline.is_block else (spot.id, spot.unit)
         return None
 
-    def unit_area(self, id: int, position: int) -> QRectF:
-        """In a block, that of the nearest unit that is drawn."""
-        item = self.layers[id]
-        return item.outline.units[item.outline.row_of(position)].translated(item.pos())
-
     def row_of(self, neuron: Neuron) -> tuple[LayerItem, int]:
         item = self.layers[neuron.layer]
         return item, item.outline.row_of(item.layer.units.index(neuron.key))

@@ -193,7 +193,8 @@ class SearchPage(Page):
         self.bar.setValue((self.loader if self.loader.running else self.work).percent)
         self.load_best.setVisible(bool(best))
         self.design.setVisible(bool(best))
-        self.design.setText(f"★ Trial {best.number:,}: {best.label}" if best else "")
+        why = "" if best and best.choice else ", since no other is clearly better"
+        self.design.setText(f"★ Trial {best.number:,}: {best.label}{why}" if best else "")
         self.count.setText(self._count(outcome) if outcome else "")
         headline, source = (
             _verdict(outcome, running) if outcome else ("Which settings do best?", INVITATION)

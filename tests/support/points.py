@@ -22,7 +22,9 @@ def port_point(canvas, id):
 
 
 def unit_point(canvas, id, index):
-    return canvas.mapFromScene(canvas.drawing.unit_area(id, index).center())
+    item = canvas.drawing.layers[id]
+    area = item.outline.units[item.outline.row_of(index)].translated(item.pos())
+    return canvas.mapFromScene(area.center())
 
 
 def link_point(canvas, ends):
