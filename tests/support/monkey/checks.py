@@ -1,10 +1,15 @@
 """Moves that also check what must always hold."""
 
+import shutil
 from functools import partial
 
 import numpy as np
 from numpy.testing import assert_array_equal, assert_equal
 from PySide6.QtWidgets import QApplication, QFileDialog
+
+from neuroloom.app.recovery.copies import Copy
+from neuroloom.app.recovery.rescue import Rescue
+from neuroloom.engine.project.model import Model
 
 from . import files
 
@@ -75,4 +80,18 @@ def save_and_open(monkey, window):
         assert (document.sitting and document.sitting.index) == (sitting and sitting.index)
 
 
-CHECKS = {undo_everything: 1.2, save_and_open: 0.5}
+def read_recovery_copy(monkey, window):
+    """Some are then left as a dead window leaves them, for the File menu to offer."""
+    yield "read the recovery copy"
+    document, autosave = window.document, Rescue.of(window.parts).autosave
+    assert autosave.keep_now() == document.modified
+    if document.modified:
+        model, sitting, latest = autosave.copy.read(autosave.copy.note())
+        assert latest
+        assert_same_model(model, Model(document.track.project, document.track.run))
+        assert (document.sitting and document.sitting.index) == (sitting and sitting.index)
+        if monkey.random.random() < 0.2:
+            shutil.copytree(autosave.copy.folder, Copy().folder)
+
+
+CHECKS = {undo_everything: 1.2, save_and_open: 0.5, read_recovery_copy: 1}

@@ -14,6 +14,7 @@ from PySide6.QtCore import QEventLoop, Qt, QThread, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from neuroloom.app.document import Change
+from neuroloom.app.recovery.rescue import Rescue
 from neuroloom.app.window import Window
 from neuroloom.engine import load
 from neuroloom.engine.basics import Refusal
@@ -22,7 +23,7 @@ from ..desk import dispose
 from . import checks, files, moves
 from .watch import Watch
 
-ACTIONS_BETWEEN_COLLECTIONS = 100
+ACTIONS_BETWEEN_COLLECTIONS, SECONDS_BETWEEN_COPIES = 100, 0.5
 
 
 def _windows():
@@ -61,6 +62,7 @@ class Monkey:
                 side_effect=Refusal("No cluster."),
             ),
             patch("PySide6.QtGui.QDesktopServices.openUrl"),
+            patch("neuroloom.app.recovery.autosave.SECONDS", SECONDS_BETWEEN_COPIES),
             self.watch.watching(),
             chdir(self.folder),
             _collecting_only_here(),
@@ -159,6 +161,8 @@ class Monkey:
         window.document.changed.connect(self._follow_opening)
         self._follow_undo()
         window.show()
+        (rescue := Rescue.of(window.parts)).autosave.start()
+        rescue.offer()
 
     def _failed(self, error):
         """The window answers all others with "Something went wrong"."""
@@ -185,6 +189,7 @@ class Monkey:
         window, self.window, deadline = self.window, None, time.monotonic() + 5
         while (left := set(threading.enumerate()) - self._threads) and time.monotonic() < deadline:
             yield None
+        Rescue.of(window.parts).autosave.give_up()
         dispose(window)
         gc.collect()
         assert not left, f"These threads outlive the window: {left}"
