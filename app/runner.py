@@ -27,7 +27,7 @@ class Runner(Pool):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self.playing, self.pace = False, USUAL_PACE
-        self._document, self._generation = document, document.generation
+        self.document, self._generation = document, document.generation
         self._commands: queue.SimpleQueue[Command | None] = queue.SimpleQueue()
         self._latest: deque[Frame] = deque(maxlen=1)  # A slow window skips frames; none pile up.
         self._sent, self._usual_pace = 0, USUAL_PACE
@@ -49,7 +49,7 @@ class Runner(Pool):
     def settled(self) -> bool:
         """Whether the document shows the outcome of every command, and nothing more is coming."""
         shown = self._shown
-        busy = self.playing or self._document.sought is not None
+        busy = self.playing or self.document.sought is not None
         return bool(shown and shown.obeyed == self._sent and not (busy or shown.stepping))
 
     def play(self) -> None:
@@ -93,10 +93,10 @@ class Runner(Pool):
         self._latest.clear()  # The document may be gone before a last frame is shown.
 
     def _can_train(self) -> bool:
-        self._document.refuse_training()
-        if self._document.project.obstacle:
+        self.document.refuse_training()
+        if self.document.project.obstacle:
             return False
-        self._document.go_on()
+        self.document.go_on()
         return True
 
     def _set_playing(self, playing: bool) -> None:
@@ -109,7 +109,7 @@ class Runner(Pool):
         self._commands.put(command)
 
     def _follow(self, change: Change) -> None:
-        document = self._document
+        document = self.document
         if Change.VIEWPOINT in change:
             viewpoint = document.viewpoint
             self._send(lambda live: live.look(viewpoint))
@@ -141,11 +141,9 @@ class Runner(Pool):
         last, self._shown = self._shown, frame
         new_maps = not last or last.generation != frame.generation or last.maps is not frame.maps
         halted = self.playing and not frame.playing and frame.obeyed == self._sent
-        ended = frame.run.ending and frame.run is not self._document.run
+        ended = frame.run.ending and frame.run is not self.document.run
         self.playing = self.playing and not halted
-        self._document.show_training(
-            frame.run, frame.maps, new_maps, frame.measures, frame.timeline
-        )
+        self.document.show_training(frame.run, frame.maps, new_maps, frame.measures, frame.timeline)
         if halted:
             self.changed.emit()
         if ended:
