@@ -10,15 +10,16 @@ from ...engine.analysis.scales import decades, exponents
 from ...engine.basics import Array
 from ...engine.doctor.monitor import Monitor, Reading
 from ..controls.widgets import STRETCH
-from ..document import Change, Document
-from ..errand import Errand
+from ..document import Document
+from ..jobs import Task
 from ..plots.axis import Scale, power_of_ten
 from ..plots.chart import Chart
 from ..plots.controls import Label, Tabs
 from ..plots.legend import Entry, Key, Legend
 from ..plots.marks import Dots, Line, Mark, Page
-from ..plots.view import View
 from ..runner import Runner
+from ..subjects.asking import AskingView
+from ..subjects.marks import show_nothing
 from ..text import number
 
 TABS = {
@@ -27,7 +28,6 @@ TABS = {
     "Outputs": "How each layer's outputs are spread. Each shape is scaled to its widest bar.",
 }
 GRADIENTS, SUMS, OUTPUTS = range(len(TABS))
-REST, SHARE = 150, 0.05
 LONGEST_NAME, LEGEND_WIDTH = 8, 96
 
 
@@ -60,47 +60,36 @@ class _Names:
         return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 1]}…"
 
 
-class InsideView(View):
+class InsideView(AskingView[Reading | None]):
+    share, pause = 0.05, 150
+
     def __init__(self, document: Document, runner: Runner) -> None:
-        super().__init__(document, "Inside the layers")
+        super().__init__(document, runner, "Inside the layers")
         self.chart, self.legend = Chart("Gradients and activations by layer"), Legend("Key")
         self.tabs, self._monitor = Tabs(TABS), Monitor()
-        self.reading: Reading | None = None
         self.arrange((Label("title", "By layer"), STRETCH, self.tabs), [self.chart], self.legend)
         self.side.setFixedWidth(LEGEND_WIDTH)
-        self.errand = Errand(self, runner, REST, SHARE)
-        self.errand.finished.connect(self._take)
-        self.errand.refused.connect(document.refuse)
-        self.tabs.chosen.connect(self._draw)
+        self.tabs.chosen.connect(self.present)
 
-    def refresh(self, change: Change) -> None:
-        if Change.PROJECT in change:
-            self.errand.cancel()
-        if Change.THEME in change:
-            self._draw()
-        self._ask()
+    def task(self) -> Task[Reading | None]:
+        monitor, model = self._monitor, self.document.model
+        return lambda _: monitor.read(model)
 
-    def _ask(self) -> None:
-        model = self.document.model
-        self.errand.ask(lambda progress: self._monitor.read(model))
-
-    def _take(self, reading: Reading | None) -> None:
-        self.reading = reading
-        self._draw()
-
-    def _draw(self) -> None:
-        if not (reading := self.reading):
+    def present(self) -> None:
+        if not (reading := self.found):
+            show_nothing(self.chart, self.message, self.theme)
+            self.legend.present(Key(), self.theme)
             return
         places, tab = np.arange(len(reading.names)) + 1.0, self.tabs.index
         y, marks, entries = (self._sizes if tab == GRADIENTS else self._shapes)(reading, places)
         layers = Scale("layer", (0.5, len(places) + 0.5), _Names(reading.names), least_step=1)
-        self.chart.frame(layers, y, self.document.theme)
+        self.chart.frame(layers, y, self.theme)
         self.chart.draw(marks)
         self.chart.setToolTip(self.tabs.buttons[tab].toolTip())
-        self.legend.present(Key(entries), self.document.theme)
+        self.legend.present(Key(entries), self.theme)
 
     def _sizes(self, reading: Reading, places: Array) -> tuple[Scale, list[Mark], list[Entry]]:
-        theme, sizes = self.document.theme, reading.gradients
+        theme, sizes = self.theme, reading.gradients
         accent, muted, rim = QColor(theme.accent), QColor(theme.muted), QColor(theme.surface)
         span = decades(np.concatenate([sizes, reading.first_gradients]))
         now, first = (exponents(each, span[0]) for each in (sizes, reading.first_gradients))
@@ -113,7 +102,7 @@ class InsideView(View):
         return Scale("gradient (log)", span, power_of_ten, least_step=1), marks, entries
 
     def _shapes(self, reading: Reading, places: Array) -> tuple[Scale, list[Mark], list[Entry]]:
-        colour, sums = QColor(self.document.theme.accent), self.tabs.index == SUMS
+        colour, sums = QColor(self.theme.accent), self.tabs.index == SUMS
         span, counts = reading.sums if sums else reading.outputs
         marks: list[Mark] = [Violin(x, n, colour) for x, n in zip(places, counts, strict=True)]
         entries = [Entry("how often", colour, "square"), Entry(f"{reading.rows:,} rows")]

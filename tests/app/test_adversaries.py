@@ -3,7 +3,7 @@ import pandas as pd
 from PySide6.QtWidgets import QInputDialog
 from support.adversaries import pictures
 
-from neuroloom.app.subjects.adversaries.points import Specks
+from neuroloom.app.subjects.marks import Cloud
 from neuroloom.engine.data.synthetic.adversaries import cloud_of
 from neuroloom.engine.network import edits as graph
 from neuroloom.engine.project.proposal import propose
@@ -13,20 +13,20 @@ def stage_after(user, action):
     user.window.commands[action].trigger()
     user.settle()
     stage = user.window.parts.views.stage.current
-    user.wait(lambda: stage.made is not None and not stage.errand.busy)
+    user.wait(lambda: stage.found is not None and not stage.errand.busy)
     stage.grab()
     return stage
 
 
 def test_points_learn_change_shape_and_are_saved(user, tmp_path):
     stage, document = stage_after(user, "cloud-ring"), user.document
-    side, before = user.window.data_panel.side.current, stage.made
+    side, before = user.window.data_panel.side.current, stage.found
     user.wait(lambda: "covered 0 of 8" in stage.legend.text)
     user.window.commands["step"].trigger()
-    user.wait(lambda: document.run.epoch == 1 and not np.allclose(stage.made, before))
+    user.wait(lambda: document.run.epoch == 1 and not np.allclose(stage.found, before))
     assert np.allclose(
-        next(m for m in stage.chart.marks if isinstance(m, Specks)).points,
-        stage.made[:, :400],
+        next(m for m in stage.chart.marks if isinstance(m, Cloud)).points,
+        stage.found[:, :400],
         atol=1e-4,
     )
 
@@ -53,7 +53,7 @@ def test_open_data_is_imitated_undoably(user):
     for project in document.project, propose(pictures(), []):
         document.edit("Open", lambda _, project=project: project)
         stage = stage_after(user, "subject-imitate")
-        assert len(stage.made) == project.data.preparation.values
+        assert len(stage.found) == project.data.preparation.values
         assert not (
             document.project.problems or user.window.commands["subject-imitate"].isEnabled()
         )

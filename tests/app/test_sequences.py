@@ -8,7 +8,7 @@ from neuroloom.engine.network import edits
 def unrolled(user):
     user.window.commands["show-unrolled"].trigger()
     view = user.window.parts.views.pages.views["Unrolled"]
-    user.wait(lambda: view.isVisible() and (view.seen or not view.chooser.isEnabled()))
+    user.wait(lambda: view.isVisible() and (view.found or not view.chooser.isEnabled()))
     return view
 
 
@@ -20,9 +20,9 @@ def test_the_task_is_set_at_the_side_and_its_rows_are_shown(user):
     for text in ("30", "0"):  # The second is refused.
         user.type(side.form.editor("delay"), text)
     assert Recall.of(document.project.data) == Recall(delay=30)
-    user.wait(lambda: stage.seen and stage.seen.steps == 31)
+    user.wait(lambda: stage.found and stage.found.steps == 31)
     user.type(stage.chooser, "3")
-    user.wait(lambda: stage.seen.row == document.row == 2)
+    user.wait(lambda: stage.found.row == document.row == 2)
     assert "target −1" in stage.legend.text
     user.type(stage.chooser, "5000")
     assert (document.row, stage.chooser.text()) == (2, "3")
@@ -50,8 +50,8 @@ def test_other_subjects_with_steps_unroll_with_and_without_rows(user):
     for model in map(load, ("example:sunspots", "example:text")):
         user.document.open(model)
         view = unrolled(user)
-        assert view.seen.shares.max() == 1
+        assert view.found.shares.max() == 1
         view.grab()
         user.document.open(model.without_rows())
-        assert unrolled(user).seen is None
+        assert unrolled(user).found is None
         view.grab()

@@ -59,10 +59,10 @@ class Sheets(QWidget):
 
 
 class GalleryView(ForgingView):
-    rows, milliseconds_between = LINES * MOST_COLUMNS, 100
+    rows, pause = LINES * MOST_COLUMNS, 100
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Generated pictures")
+        super().__init__(desk.document, desk.runner, "Generated pictures")
         self.sheets = Sheets(desk.document)
         self.setLayout(
             column(Label("title", "Generated pictures"), self.sheets, spacing=2, margin=5)
@@ -71,16 +71,16 @@ class GalleryView(ForgingView):
     def sizeHint(self) -> QSize:
         return QSize(380, 290)
 
-    def refresh(self, change: Change) -> None:
-        data = self.document.project.data
-        if data.subject != "adversaries" or not data.preparation.extent:
-            return
-        if Change.PROJECT in change:
-            self.sheets.real = real_pictures(data, LINES * REAL_COLUMNS)
-        super().refresh(change)
+    def applies(self) -> bool:
+        return super().applies() and bool(self.data.preparation.extent)
 
-    def draw(self) -> None:
-        made, sheets = self.made, self.sheets
-        sheets.generated = None if made is None else as_pictures(self._data, made)
-        sheets.message = self.hindrance
+    def prepare(self, change: Change) -> None:
+        super().prepare(change)
+        if Change.PROJECT in change:
+            self.sheets.real = real_pictures(self.data, LINES * REAL_COLUMNS)
+
+    def present(self) -> None:
+        made, sheets = self.found, self.sheets
+        sheets.generated = None if made is None else as_pictures(self.data, made)
+        sheets.message = self.message
         sheets.update()

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
@@ -27,10 +26,11 @@ from ...plots.marks import Mark, Page
 from ...plots.posing import screen_only
 from ...plots.ramp import Ramp
 from ...theme import Theme
+from ..marks import Cloud, show_nothing
 from ..page import Desk
 from .forging import ForgingView
 
-MOST_DRAWN, TINT, SIDE_WIDTH = 400, 0.4, 118
+MOST_DRAWN, DOT, TINT, SIDE_WIDTH = 400, 2.6, 0.4, 118
 GENERATED, REAL = range(len(LABELS))
 NO_ROWS = "This model was saved without its rows. Use Save generated for what it makes."
 HELP = "The ground is the discriminator's output: 1 where it takes a point for real."
@@ -38,19 +38,6 @@ COVER_HELP = (
     f"A cluster is covered if at least {FAIR_SHARE:.0%} of its equal share of the generated "
     f"points lie within {DEVIATIONS} deviations of its centre. The others are ringed."
 )
-
-
-@dataclass(frozen=True, eq=False)
-class Specks:
-    """Points of one colour, in one call."""
-
-    points: Array
-    colour: QColor
-
-    def paint(self, painter: QPainter, page: Page) -> None:
-        x, y = page.pixels(*np.nan_to_num(self.points[:, :MOST_DRAWN], nan=np.inf))
-        painter.setPen(QPen(self.colour, 2.6, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPoints(pg.functions.arrayToQPolygonF(x, y))
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,10 +56,10 @@ class Rings:
 
 class PointsView(ForgingView):
     follows = ForgingView.follows | Change.MAPS | Change.VIEWPOINT
-    rows, milliseconds_between = 2000, 10
+    rows, pause = 2000, 10
 
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk, "Real and generated points")
+        super().__init__(desk.document, desk.runner, "Real and generated points")
         self.chart, self.legend = Chart("Map of the discriminator", 19), Legend("Legend")
         self.choosers, self._caption = ViewpointChoosers(desk.document), Label("note")
         self.choosers.plane.setFixedWidth(SIDE_WIDTH)
@@ -87,22 +74,25 @@ class PointsView(ForgingView):
     def sizeHint(self) -> QSize:
         return QSize(380, 290)
 
-    def refresh(self, change: Change) -> None:
+    def discard(self) -> None:
+        super().discard()
+        self._maps = None
+
+    def prepare(self, change: Change) -> None:
+        super().prepare(change)
         if change & (Change.PROJECT | Change.VIEWPOINT):
             self.choosers.refresh()
         # Until new maps come, the last ones stay, so that an edit does not flicker.
-        same = self.document.project.data is self._data
-        self._maps = self.document.maps or (self._maps if same else None)
-        super().refresh(change)
+        self._maps = self.document.maps or self._maps
+        if change != Change.RUN:
+            self.present()
 
-    def draw(self) -> None:
+    def present(self) -> None:
         maps, theme = self._maps, self.document.theme
         self._caption.setText(maps.plane.caption if maps else "")
         self._caption.setVisible(bool(self._caption.text()))
         if not maps:
-            blank = Scale("", (0, 1), spell=None)
-            self.chart.frame(blank, blank, theme)
-            self.chart.draw([], "" if self._data.table.rows else NO_ROWS)
+            show_nothing(self.chart, "" if self.data.table.rows else NO_ROWS, theme)
             self.legend.present(Key(), theme)
             return
         plane, ramp = maps.plane, _ramp(theme)
@@ -110,12 +100,12 @@ class PointsView(ForgingView):
         if maps.answer is not None:
             marks.insert(0, number_mark(plane, maps.answer[REAL], ramp, theme))
         entries = [Entry(LABELS[i], theme.class_colour(i), "disc") for i in (REAL, GENERATED)]
-        if self.made is not None:
-            points = on_plane(plane, self.made[:, :MOST_DRAWN])
-            marks.append(Specks(_spread(plane, points), theme.class_colour(GENERATED)))
-        help, cloud = HELP, CLOUDS.get(cloud_of(self._data) or "")
-        if cloud and cloud.clusters and self.made is not None:
-            reached = covered(self.made, cloud.centres)
+        if self.found is not None:
+            points = on_plane(plane, self.found[:, :MOST_DRAWN])
+            marks.append(Cloud(_spread(plane, points), theme.class_colour(GENERATED), DOT))
+        help, cloud = HELP, CLOUDS.get(cloud_of(self.data) or "")
+        if cloud and cloud.clusters and self.found is not None:
+            reached = covered(self.found, cloud.centres)
             radius = DEVIATIONS * DEVIATION
             marks.append(Rings(cloud.centres[:, ~reached], radius, QColor(theme.text)))
             entries.append(Entry("covered", value=f"{reached.sum()} of {cloud.clusters}"))
@@ -123,7 +113,7 @@ class PointsView(ForgingView):
             help = f"{HELP}\n{COVER_HELP}"
         across, up = map(Scale, plane.titles, plane.spans)
         self.chart.frame(across, up, theme, square=cloud is not None)
-        self.chart.draw(marks, self.hindrance)
+        self.chart.draw(marks, self.message)
         if plane.is_line:
             key = Key([*entries, Entry("discriminator", QColor(theme.accent))])
         else:
@@ -139,8 +129,8 @@ def _ramp(theme: Theme) -> Ramp:
 
 @lru_cache(maxsize=1)
 def _real(plane: Plane, theme: Theme) -> Mark:
-    points = np.random.default_rng(0).permutation(plane.points, axis=1)
-    return Faded([Specks(_spread(plane, points), theme.class_colour(REAL))])
+    points = np.random.default_rng(0).permutation(plane.points, axis=1)[:, :MOST_DRAWN]
+    return Faded([Cloud(_spread(plane, points), theme.class_colour(REAL), DOT)])
 
 
 def _spread(plane: Plane, points: Array) -> Array:

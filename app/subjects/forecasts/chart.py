@@ -17,7 +17,8 @@ from ...plots.axis import Scale
 from ...plots.chart import Chart
 from ...plots.marks import Flag, Line, Mark
 from ...theme import Theme
-from .marks import Band, TimeAxis
+from ..marks import Band
+from .time_axis import TimeAxis
 
 PART_NAMES = {Part.TRAIN: ("train",), Part.VALIDATION: ("validation", "val."), Part.TEST: ("test",)}
 STRETCHES = 400
@@ -36,11 +37,6 @@ class SeriesChart(Chart):
         self.axis: TimeAxis | None = None
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.pressed.connect(self._choose)
-
-    def show_nothing(self, why: str, theme: Theme) -> None:
-        self.axis, blank = None, Scale("", (0, 1), None)
-        self.frame(blank, blank, theme)
-        self.draw([], why)
 
     def present(self, outlook: Outlook, span: Span, theme: Theme) -> None:
         series, ahead = outlook.series, outlook.ahead
@@ -82,4 +78,4 @@ def _bands(outlook: Outlook, axis: TimeAxis, theme: Theme) -> Iterator[Band]:
         first, last = outlook.model.project.data.rows(part)[[0, -1]]
         low, high = axis.place(outlook.series.clock.column.values[[first - 1, last]])
         shade = faded(theme.accent, 0.08 * part)
-        yield Band((low, high), PART_NAMES[part], shade, QColor(theme.muted))
+        yield Band((low, high), shade, PART_NAMES[part], theme.muted)

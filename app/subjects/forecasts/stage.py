@@ -11,12 +11,14 @@ from ...controls.widgets import STRETCH, column, explain, holding, row
 from ...dialogs.messages import file_to_write, refusals_told
 from ...dialogs.waiting import wait_for
 from ...document import Change, Notice
-from ...errand import Errand
+from ...jobs import Task
 from ...plots.controls import Label, Tabs, switch
 from ...plots.legend import LINE_HEIGHT, Entry, Key, Legend
 from ...plots.posing import hinting, screen_only
-from ...plots.view import HEADER_HEIGHT, View
+from ...plots.view import HEADER_HEIGHT
 from ...text import number, tip
+from ..asking import AskingView
+from ..marks import show_nothing
 from ..page import Desk
 from . import applies
 from .chart import SeriesChart, colours_of
@@ -42,17 +44,18 @@ ERRORS = (
 )
 
 
-class ForecastStage(View):
+class ForecastStage(AskingView[Outlook]):
+    share, pause = 0.2, 60
+
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk.document, "Forecast")
+        super().__init__(desk.document, desk.runner, "Forecast")
         self._desk = desk
         self._table: Table | None = None
-        self.outlook: Outlook | None = None
         self.start: int | None = None  # A step, or None for the end of the data.
         self.count = 24
         self.chart, self.zoom = SeriesChart(), Tabs(ZOOMS)
         self.chart.chosen.connect(self._start_after)
-        self.zoom.chosen.connect(self._draw)
+        self.zoom.chosen.connect(self.present)
         self.steps = NumberField(self._set_count, by_one, True)
         self.steps.show_value(self.count)
         self.steps.setFixedWidth(60)
@@ -68,9 +71,6 @@ class ForecastStage(View):
         self.errors, self.note = Label("note"), hinting(Label("note"), HINT)
         self._legends = [Legend("Legend of the forecast") for _ in LINES]
         self._lay_out()
-        self._errand = Errand(self, desk.runner, rest=60, share=0.2)
-        self._errand.finished.connect(self._take)
-        self._errand.refused.connect(self._show_nothing)
 
     def _lay_out(self) -> None:
         """The legend lies below, as time needs all of the width."""
@@ -91,18 +91,18 @@ class ForecastStage(View):
         whole.setContentsMargins(6, 2, 4, 0)
         self.setLayout(whole)
 
-    def refresh(self, change: Change) -> None:
-        if not applies(project := self.document.project):
-            return
-        if (table := project.data.table) is not self._table:
+    def applies(self) -> bool:
+        return applies(self.document.project)
+
+    def prepare(self, change: Change) -> None:
+        if (table := self.data.table) is not self._table:
             self._table, self.start = table, None
             self.zoom.buttons[table.rows > MOST_ROWS_SHOWN_WHOLE].setChecked(True)
-            self._show_nothing("")
-        if Change.THEME in change and self.outlook:
-            self._take(self.outlook)
         self.future.setChecked(self.start is None)
-        self.saving.setEnabled(project.measurable)
-        self._errand.ask(partial(Outlook.of, self.document.model, self.count, self.start))
+        self.saving.setEnabled(self.document.project.measurable)
+
+    def task(self) -> Task[Outlook]:
+        return partial(Outlook.of, self.document.model, self.count, self.start)
 
     def start_at_end(self) -> None:
         self.start = None
@@ -130,29 +130,24 @@ class ForecastStage(View):
         self.redraw()
 
     def _start_after(self, time: float) -> None:
-        if self.outlook:
-            self.start, steps = self.outlook.start_after(time), self.outlook.series.clock.steps
+        if self.found:
+            self.start, steps = self.found.start_after(time), self.found.series.clock.steps
             if self.start is not None:  # The canvas then shows the window that it starts from.
                 self.document.choose_row(int(steps.searchsorted(self.start)))
             self.redraw()
 
-    def _take(self, outlook: Outlook) -> None:
-        if outlook.model.project.data is self.document.project.data:
-            self.outlook = outlook
-            self._draw()
-
-    def _show_nothing(self, why: str) -> None:
-        self.outlook = None
-        self.chart.show_nothing(why, self.document.theme)
+    def _show_nothing(self) -> None:
+        show_nothing(self.chart, self.message, self.theme)
         self.errors.clear()
         self.note.clear()
         for legend in self._legends:
-            legend.present(Key(), self.document.theme)
+            legend.present(Key(), self.theme)
 
-    def _draw(self) -> None:
-        if not (outlook := self.outlook):
+    def present(self) -> None:
+        if not (outlook := self.found):
+            self._show_nothing()
             return
-        theme, part = self.document.theme, outlook.judged
+        theme, part = self.theme, outlook.judged
         self.chart.present(outlook, outlook.spans()[self.zoom.index], theme)
         names = "target", "1 step ahead", f"{counted(self.count, 'step')} ahead", "linear"
         for legend, name, colour, (_, help) in zip(

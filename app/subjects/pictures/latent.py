@@ -22,24 +22,12 @@ from ...plots.legend import Entry, Key, Legend
 from ...plots.marks import Mark, Page
 from ...text import number
 from ...theme import Theme
+from ..marks import Cloud, show_nothing
 from ..page import Desk
 from .easel import CENTRE, LINE, photo, under
 from .view import PARTS, PictureView
 
-GAP, MOST_NAMED = 16, 16
-
-
-@dataclass(frozen=True, eq=False)
-class Cloud:
-    """Dots of one colour, in one call."""
-
-    points: Array
-    colour: QColor
-    width: float = 4.5
-
-    def paint(self, painter: QPainter, page: Page) -> None:
-        painter.setPen(QPen(self.colour, self.width, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPointsNp(*page.pixels(*self.points.T))  # type: ignore[arg-type]
+GAP, MOST_NAMED, DOT = 16, 16, 4.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,10 +54,10 @@ class Name:
 def _marks(points: Array, classes: Array, labels: tuple[str, ...], theme: Theme) -> list[Mark]:
     clouds, names = [], []
     if len(unknown := points[np.isnan(classes)]):
-        clouds.append(Cloud(unknown, faded(theme.muted, 0.7)))
+        clouds.append(Cloud(unknown.T, faded(theme.muted, 0.7), DOT))
     for i, label in enumerate(labels):
         if len(own := points[classes == i]):
-            clouds.append(Cloud(own, faded(theme.class_colour(i), 0.8)))
+            clouds.append(Cloud(own.T, faded(theme.class_colour(i), 0.8), DOT))
             names.append(Name(np.median(own, axis=0), label, theme.class_colour(i), theme))
     return [*clouds, *(names if len(names) <= MOST_NAMED else ())]
 
@@ -104,11 +92,6 @@ class LatentView(PictureView[Latent]):
         plot = holding(row(self.chart, self.legend, spacing=0))
         self.lay_out([Label("title", "Latent space"), STRETCH, self.note], plot, self.easel)
 
-    def prepare(self, change: Change) -> None:
-        if not self.found:
-            self._decoding.cancel()
-            self.point = self.decoded = None
-
     def task(self) -> Task[Latent]:
         model = self.document.model
         return lambda _: latent(model)
@@ -116,10 +99,11 @@ class LatentView(PictureView[Latent]):
     def present(self) -> None:
         theme, found = self.theme, self.found
         if not found:
-            self.decoded = None
-            self.note.setText("")
-            self.chart.frame(Scale("", (0, 1), None), Scale("", (0, 1), None), theme)
-            self.chart.draw([], self.message)
+            self._decoding.cancel()
+            self.point = self.decoded = None
+            self.note.clear()
+            self.legend.hide()
+            show_nothing(self.chart, self.message, theme)
             return
         part = PARTS[album.shown_part(self.data)]
         self.note.setText(f"{len(found.rows):,} {part} pictures in “{found.layer.name}”")
@@ -174,7 +158,7 @@ class LatentView(PictureView[Latent]):
         point = found.points[0] if self.point is None else self.point
         nearest = self._nearest(found, point)
         ring = [(self.theme.text, 12), (self.theme.surface, 7)]
-        self.chart.draw([*self._marks, *(Cloud(point[None], QColor(c), w) for c, w in ring)])
+        self.chart.draw([*self._marks, *(Cloud(point[:, None], QColor(c), w) for c, w in ring)])
         self._decoding.ask(lambda _: (point, nearest, found.decoded(point, nearest)))
 
     def _show_decoded(self, decoded: tuple[Array, int, Array]) -> None:

@@ -1,24 +1,20 @@
-"""What the views of pictures share: work beside the window, and the choice of a picture."""
+"""What the views of pictures share: an easel, and the choice of a picture."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QToolButton, QWidget
 
 from ....engine.analysis.pictures import album
-from ....engine.data.dataset import Dataset
 from ....engine.data.splits import Part
 from ...controls.widgets import Piece, column, explain, holding, row
 from ...document import Change, Document
-from ...errand import Errand
-from ...jobs import Task
 from ...plots.controls import switch
 from ...plots.map.icons import named
-from ...plots.view import HEADER_HEIGHT, View
+from ...plots.view import HEADER_HEIGHT
 from ...text import number
-from ...theme import Theme
+from ..asking import AskingView
 from ..page import Desk
 from .easel import Easel
 
@@ -39,69 +35,35 @@ def turn(document: Document, steps: int | None) -> None:
         document.choose_row(album.neighbour(data, at, steps))
 
 
-class PictureView(View, Generic[T]):
-    """`found` is what its last task gave. While there is none, `message` may say why."""
-
+class PictureView(AskingView[T]):
     follows = Change.PROJECT | Change.RUN | Change.ROW
     rest = 100
-    share = 0.1  # Of the time, while training goes on.
 
     def __init__(self, desk: Desk, name: str) -> None:
-        super().__init__(desk.document, name)
-        self.found: T | None = None
-        self.message = ""
+        super().__init__(desk.document, desk.runner, name)
         self.easel = Easel(desk.document, name, self._paint)
-        self._data = desk.document.project.data
         self._icons: dict[QToolButton, str] = {}
         self._browsers: list[QToolButton] = []
-        self.errand = Errand(self, desk.runner, share=self.share)
-        self.errand.finished.connect(self._take)
-        self.errand.refused.connect(lambda reason: self._take(None, reason))
-
-    @property
-    def data(self) -> Dataset:
-        return self.document.project.data
 
     @property
     def row(self) -> int | None:
         return album.chosen_row(self.data, self.document.row)
 
-    def task(self) -> Task[T] | None:
-        """None if there is nothing to work out. It must not touch the view or the document."""
-        raise NotImplementedError
-
     def paint(self, room: QRectF) -> None:
         raise NotImplementedError
 
-    def prepare(self, change: Change) -> None:
-        """Before each task, for the view's own controls."""
-
-    def present(self) -> None:
-        """After each task."""
+    def applies(self) -> bool:
+        return len(self.data.preparation.extent) == 2
 
     def refresh(self, change: Change) -> None:
-        if self.data is not self._data:
-            self._data, self.found, self.message = self.data, None, ""
-            self.errand.cancel()
         if Change.THEME in change:
             for button, icon in self._icons.items():
-                button.setIcon(named(icon, self.document.theme))
-            self.present()
-        for button in self._browsers:
-            button.setVisible(self.row is not None)
-        self.prepare(change)
-        if task := self.task():
-            self.errand.ask(task)
-        else:
-            self.errand.cancel()
-            self._take(None)
+                button.setIcon(named(icon, self.theme))
+        super().refresh(change)
         if change != Change.RUN:
+            for button in self._browsers:
+                button.setVisible(self.row is not None)
             self.easel.update()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        if self.errand.busy:
-            self.errand.cancel()
-            self._missed |= Change.RUN
 
     def lay_out(self, header: Sequence[Piece], body: QWidget, *below: Piece) -> None:
         line = holding(row(*header, spacing=4))
@@ -148,16 +110,11 @@ class PictureView(View, Generic[T]):
             return number(answer, 4)
         return classes[int(answer)]
 
-    @property
-    def theme(self) -> Theme:
-        return self.document.theme
-
     def _take(self, found: T | None, message: str = "") -> None:
-        self.found, self.message = found, message
-        self.present()
+        super()._take(found, message)
         self.easel.update()
 
     def _paint(self, room: QRectF) -> None:
         # A repaint can come between a change of the data and the page's leaving.
-        if self.data is self._data and len(self.data.preparation.extent) == 2:
+        if self.data is self._data and self.applies():
             self.paint(room)

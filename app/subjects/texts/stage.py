@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
@@ -9,17 +10,17 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QSlider
 
 from ....engine.analysis.sequences.completion import Completion, complete, network_loss
 from ....engine.analysis.sequences.trigram import trigram_loss
-from ....engine.basics import Progress, listed
-from ....engine.data.dataset import Dataset
+from ....engine.basics import Progress, Refusal, listed
 from ....engine.data.splits import Part
 from ....engine.project.model import Model
 from ...controls.widgets import STRETCH, column, explain, holding
 from ...document import Change
 from ...errand import Errand
+from ...jobs import Task
 from ...plots.controls import Label, switch
 from ...plots.legend import Entry, Key, Legend
-from ...plots.view import View
 from ...text import decimals, tip
+from ..asking import AskingView
 from ..page import Desk
 from . import applies
 
@@ -31,26 +32,34 @@ HELP = (
 )
 
 
+class Sentence(NamedTuple):
+    beginning: str
+    completion: Completion
+    trained: bool
+
+
 def _completed(
     model: Model, beginning: str, temperature: float, seed: int, progress: Progress
-) -> tuple[Model, str, Completion]:
-    return model, beginning, complete(model, beginning, LENGTH, temperature, seed, progress)
+) -> Sentence:
+    completion = complete(model, beginning, LENGTH, temperature, seed, progress)
+    return Sentence(beginning, completion, model.run.trained)
 
 
-def _losses(model: Model, progress: Progress) -> tuple[Dataset, dict[str, float]]:
+def _losses(model: Model, progress: Progress) -> dict[str, float]:
     data, able = model.project.data, model.project.measurable
     if not data.count(Part.VALIDATION):
-        return data, {}
+        return {}
     own = network_loss(model, progress=progress) if able else math.nan
-    return data, {"network": own, "trigram": trigram_loss(data)}
+    return {"network": own, "trigram": trigram_loss(data)}
 
 
-class TextStage(View):
+class TextStage(AskingView[Sentence]):
+    share, pause = 0.12, 700
+
     def __init__(self, desk: Desk) -> None:
-        super().__init__(desk.document, "Sentence")
-        self.completion: Completion | None = None
+        super().__init__(desk.document, desk.runner, "Sentence")
         self.losses: dict[str, float] = {}
-        self._seed, self._data = 0, desk.document.project.data
+        self._seed = 0
         self.beginning = QLineEdit(placeholderText="Begin a sentence", maxLength=LONGEST_BEGINNING)
         explain(self.beginning, "Your sentence", "The network goes on from what you type here.")
         self.beginning.textChanged.connect(self._complete)
@@ -77,22 +86,46 @@ class TextStage(View):
         body = holding(column(self.beginning, self.sentence, self.note, spacing=3, margin=2))
         body.setContentsMargins(0, 0, 6, 0)
         self.arrange((*header, self.again), [body], self.legend)
-        self._completing = Errand(self, desk.runner, rest=700, share=0.12)
-        self._completing.finished.connect(self._show)
-        self._completing.refused.connect(self._show_nothing)
+        self._scored: Model | None = None
         self._scoring = Errand(self, desk.runner, rest=1000, share=0.08)
         self._scoring.finished.connect(self._take_losses)
 
-    def refresh(self, change: Change) -> None:
-        if not applies(project := self.document.project):
-            return
-        if project.data is not self._data:
-            self._data, self.losses = project.data, {}
-            self._show_nothing("")
-        if Change.THEME in change and self.completion:
-            self._show((self.document.model, self.beginning.text(), self.completion))
-        self._ask()
-        self._scoring.ask(partial(_losses, self.document.model))
+    def applies(self) -> bool:
+        return applies(self.document.project)
+
+    def discard(self) -> None:
+        super().discard()
+        self._scoring.cancel()
+        self.losses, self._scored = {}, None
+
+    def prepare(self, change: Change) -> None:
+        self._degrees.setText(f"Temperature {self.temperature.value() / 10:.1f} ")
+        model, last = self.document.model, self._scored
+        if not (last and last.project is model.project and last.run is model.run):
+            self._scored = model
+            self._scoring.ask(partial(_losses, model))
+
+    def task(self) -> Task[Sentence]:
+        model, temperature = self.document.model, self.temperature.value() / 10
+        if self.data.table.rows and not model.project.measurable:
+            raise Refusal(model.project.obstacle)
+        return partial(_completed, model, self.beginning.text(), temperature, self._seed)
+
+    def present(self) -> None:
+        theme, note = self.theme, ""
+        if self.found:
+            beginning, completion, trained = self.found
+            self._write((beginning, theme.text), (completion.text, theme.accent))
+            if completion.unknown:
+                note = f"Unknown, and skipped: {listed(completion.unknown)}"
+            elif not trained:
+                note = "It has not learned yet. Press Play."
+        else:
+            self._write((self.message, theme.muted))
+        self.note.setText(note)
+        self.note.setToolTip(tip(note))
+        self.note.setVisible(bool(note))
+        self._show_key()
 
     def draw_again(self) -> None:
         self._seed += 1
@@ -100,32 +133,8 @@ class TextStage(View):
 
     def _complete(self) -> None:
         """The user does not wait for the rest that the errand takes beside training."""
-        self._completing.cancel()
-        self._ask()
-
-    def _ask(self) -> None:
-        model, temperature = self.document.model, self.temperature.value() / 10
-        self._degrees.setText(f"Temperature {temperature:.1f} ")
-        if model.project.measurable or not model.project.data.table.rows:
-            beginning = self.beginning.text()
-            self._completing.ask(partial(_completed, model, beginning, temperature, self._seed))
-        else:
-            self._completing.cancel()
-            self._show_nothing(model.project.obstacle)
-
-    def _show(self, outcome: tuple[Model, str, Completion]) -> None:
-        model, beginning, completion = outcome
-        if model.project.data is not self._data:
-            return
-        theme, self.completion = self.document.theme, completion
-        self._write((beginning, theme.text), (completion.text, theme.accent))
-        unknown = f"Unknown, and skipped: {listed(completion.unknown)}" * bool(completion.unknown)
-        self._tell(unknown or "It has not learned yet. Press Play." * (not model.run.trained))
-
-    def _show_nothing(self, why: str) -> None:
-        self.completion = None
-        self._write((why, self.document.theme.muted))
-        self._tell("")
+        self.errand.cancel()
+        self.redraw()
 
     def _write(self, *pieces: tuple[str, str]) -> None:
         self.sentence.clear()
@@ -135,19 +144,12 @@ class TextStage(View):
             look.setForeground(QColor(colour))
             cursor.insertText(text, look)
 
-    def _tell(self, note: str) -> None:
-        self.note.setText(note)
-        self.note.setToolTip(tip(note))
-        self.note.setVisible(bool(note))
-        self._present()
+    def _take_losses(self, losses: dict[str, float]) -> None:
+        self.losses = losses
+        self._show_key()
 
-    def _take_losses(self, outcome: tuple[Dataset, dict[str, float]]) -> None:
-        if outcome[0] is self._data:
-            self.losses = outcome[1]
-            self._present()
-
-    def _present(self) -> None:
-        likeliest = self.completion.likeliest[:LIKELIEST] if self.completion else ()
+    def _show_key(self) -> None:
+        likeliest = self.found.completion.likeliest[:LIKELIEST] if self.found else ()
         chances = [
             Entry(label, value=f"{chance:.0%}", indented=True) for label, chance in likeliest
         ]
@@ -156,7 +158,7 @@ class TextStage(View):
             for who, loss in self.losses.items()
         ]
         key = Key(_under("Likeliest next", chances), below=_under("Validation loss", losses))
-        self.legend.present(key, self.document.theme, HELP)
+        self.legend.present(key, self.theme, HELP)
 
 
 def _under(heading: str, entries: list[Entry]) -> list[Entry]:

@@ -11,29 +11,26 @@ from ....engine.data.splits import Part
 from ...controls.fields import NumberField
 from ...controls.widgets import STRETCH, Piece, explain
 from ...document import Change
-from ...errand import Errand
+from ...jobs import Task
 from ...plots.controls import Label
 from ...plots.ramp import Ramp
-from ...plots.view import View
 from ...text import number
 from ...theme import Theme
+from ..asking import AskingView
 from ..page import Desk
 
 NO_ROWS = "This model was saved without its rows, so there is no sequence to show."
 
 
-class SequenceView(View):
-    """Calls `present` with the chosen row as the network sees it, or with None and a reason."""
+class SequenceView(AskingView[Unrolled]):
+    """It finds the chosen row as the network sees it."""
 
     follows = Change.PROJECT | Change.RUN | Change.ROW
+    pause = 80
 
     def __init__(self, desk: Desk, name: str) -> None:
-        super().__init__(desk.document, name)
-        self.seen: Unrolled | None = None
+        super().__init__(desk.document, desk.runner, name)
         self._unroller: Unroller | None = None
-        self._errand = Errand(self, desk.runner, rest=80, share=0.1)
-        self._errand.finished.connect(self._take)
-        self._errand.refused.connect(self._blank)
         self.chooser = NumberField(self._choose, self._neighbour, whole=True, zero="–")
         self.chooser.setFixedSize(72, 22)
         self.chooser.setStyleSheet("min-height: 0; padding: 0 2px;")
@@ -43,36 +40,27 @@ class SequenceView(View):
     def header(self, title: str) -> list[Piece]:
         return [Label("title", title), STRETCH, self._part, self.chooser]
 
-    def present(self, seen: Unrolled | None, reason: str = "") -> None:
-        raise NotImplementedError
+    def applies(self) -> bool:
+        return len(self.data.preparation.extent) == 1
 
-    def refresh(self, change: Change) -> None:
-        project, weights = self.document.project, self.document.run.weights
+    def prepare(self, change: Change) -> None:
+        project, last = self.document.project, self._unroller
         row = chosen_row(project.data, self.document.row)
         self.chooser.setEnabled(row is not None)
-        # A page can hear of a change before it is taken away.
-        if row is None or len(project.network.input.extent) != 1:
-            self._errand.cancel()
-            self._blank(NO_ROWS)
-            return
-        if Change.THEME in change and self.seen and self.seen.project is project:
-            self.present(self.seen)
-        unroller = self._unroller
-        if not (unroller and unroller.project is project and unroller.row == row):
-            unroller = self._unroller = Unroller(project, row)
+        if row is None:
+            self._unroller = None
+            self.chooser.show_value(0)
+            self._part.clear()
+        elif not (last and last.project is project and last.row == row):
+            self._unroller = Unroller(project, row)
             self.chooser.show_value(row + 1)
             self._part.setText(f"{Part(project.data.parts[row]).name.lower()} row ")
-        self._errand.ask(lambda progress: unroller.unrolled(weights))
 
-    def _take(self, seen: Unrolled) -> None:
-        self.seen = seen
-        self.present(seen)
-
-    def _blank(self, reason: str) -> None:
-        self.seen = self._unroller = None
-        self._part.setText("")
-        self.chooser.show_value(0)
-        self.present(None, reason)
+    def task(self) -> Task[Unrolled]:
+        unroller, weights = self._unroller, self.document.run.weights
+        if not unroller:
+            raise Refusal(NO_ROWS)
+        return lambda _: unroller.unrolled(weights)
 
     def _neighbour(self, value: float, direction: int) -> float:
         return neighbour(self.document.project, int(value) - 1, direction) + 1

@@ -16,6 +16,7 @@ from ...plots.posing import draw_image
 from ...plots.ramp import Ramp
 from ...text import number, tip
 from ...theme import image
+from ..marks import show_nothing
 from ..page import Desk
 from .following import SequenceView, in_words, value_ramp
 
@@ -60,11 +61,10 @@ class StatesView(SequenceView):
         self.arrange(self.header("Sequence and states"), [self.chart], self.legend)
         self.side.setMinimumWidth(104)
 
-    def present(self, seen: Unrolled | None, reason: str = "") -> None:
-        theme = self.document.theme
+    def present(self) -> None:
+        seen, theme = self.found, self.theme
         if not seen:
-            self.chart.frame(Scale("step", (0, 1), None), Scale("", (0, 1), None), theme)
-            self.chart.draw([], reason)
+            show_nothing(self.chart, self.message, theme)
             self.legend.present(Key(), theme)
             return
         first, *others = (x for x in seen.layers if seen.values[x.id].shape[1] == seen.steps)
@@ -88,11 +88,11 @@ class StatesView(SequenceView):
     def _point(self, at: QPointF) -> None:
         x, y = self.chart.page.values(at)
         text = ""
-        if self.seen and 0 <= round(y) < len(self._bands) and 1 <= round(x) <= self.seen.steps:
+        if self.found and 0 <= round(y) < len(self._bands) and 1 <= round(x) <= self.found.steps:
             id = self._bands[round(y)][1]
-            values, down = self.seen.values[id], (round(y) - y) / (2 * HALF_A_BAND) + 0.5
+            values, down = self.found.values[id], (round(y) - y) / (2 * HALF_A_BAND) + 0.5
             unit = min(max(int(down * len(values)), 0), len(values) - 1)
-            name = self.seen.project.network.layer(id).unit_name(unit)
+            name = self.found.project.network.layer(id).unit_name(unit)
             text = tip(f"{name} at step {round(x)}: {number(values[unit, round(x) - 1])}")
         self.chart.setToolTip(text)
 

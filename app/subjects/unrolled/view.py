@@ -1,10 +1,8 @@
 """The Unrolled tab: some steps of the network, and the gradient over all of them."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QSlider
 
 from ....engine.analysis.scales import exponents
@@ -14,8 +12,9 @@ from ...controls.widgets import column, explain, label, row
 from ...plots.axis import Scale, power_of_ten
 from ...plots.chart import Chart
 from ...plots.controls import Label
-from ...plots.marks import Bars, Mark, Page
+from ...plots.marks import Bars, Mark
 from ...text import number, tip
+from ..marks import Band
 from ..page import Desk
 from .diagram import Diagram
 from .following import SequenceView, is_scaled
@@ -28,19 +27,6 @@ GRADIENT_HELP = (
     "largest. Where the bars fade, training hardly learns from that step. Click or drag to show "
     "those steps above."
 )
-
-
-@dataclass(frozen=True)
-class Stretch:
-    """Shades the steps that the diagram shows."""
-
-    start: float
-    stop: float
-    colour: QColor
-
-    def paint(self, painter: QPainter, page: Page) -> None:
-        left, right = (page.point(x, 0).x() for x in (self.start, self.stop))
-        painter.fillRect(QRectF(left, 0, right - left, page.height), self.colour)
 
 
 class UnrolledView(SequenceView):
@@ -68,9 +54,9 @@ class UnrolledView(SequenceView):
         whole.setContentsMargins(6, 2, 4, 0)
         self.setLayout(whole)
 
-    def present(self, seen: Unrolled | None, reason: str = "") -> None:
-        self.diagram.present(seen, self.document.theme, reason)
-        self.key.setText(KEY + SCALED * bool(seen and is_scaled(seen)))
+    def present(self) -> None:
+        self.diagram.present(self.found, self.theme, self.message)
+        self.key.setText(KEY + SCALED * bool(self.found and is_scaled(self.found)))
         self._fit_slider()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -78,7 +64,7 @@ class UnrolledView(SequenceView):
 
     def _fit_slider(self) -> None:
         """At the end, where the answer is, it stays at the end."""
-        slider, last = self.slider, self.seen.steps - self.diagram.columns if self.seen else 0
+        slider, last = self.slider, self.found.steps - self.diagram.columns if self.found else 0
         at_end = slider.value() == slider.maximum()
         slider.setMaximum(last)
         slider.setPageStep(self.diagram.columns)
@@ -88,7 +74,7 @@ class UnrolledView(SequenceView):
         self._draw()
 
     def _draw(self) -> None:
-        theme, seen, first = self.document.theme, self.seen, self.slider.value()
+        theme, seen, first = self.theme, self.found, self.slider.value()
         self.diagram.first = first
         self.diagram.update()
         steps, shares = (seen.steps, seen.shares) if seen else (1, None)
@@ -100,7 +86,7 @@ class UnrolledView(SequenceView):
         marks: list[Mark] = []
         if self.slider.maximum():
             stop = first + self.diagram.columns
-            marks.append(Stretch(first + 0.5, stop + 0.5, QColor(theme.wash)))
+            marks.append(Band((first + 0.5, stop + 0.5), QColor(theme.wash)))
         if shares is not None:
             edges, tops = np.arange(steps + 1) + 0.5, exponents(shares, -DECADES)
             marks.append(Bars(edges, tops, -DECADES, faded(theme.muted, 0.7)))

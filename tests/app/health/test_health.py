@@ -72,12 +72,12 @@ def test_a_lone_unit_is_selected_at_once(user):
 
 def test_the_plots_follow_training_only_while_they_are_seen(user):
     inside = user.window.parts.views.panes.health.inside
-    assert inside.reading is None and not inside.errand.busy
+    assert inside.found is None and not inside.errand.busy
     examined(user)
-    user.wait(lambda: inside.reading)
-    first = inside.reading.gradients
+    user.wait(lambda: inside.found)
+    first = inside.found.gradients
     user.window.commands["step"].trigger()
-    user.wait(lambda: not np.array_equal(inside.reading.gradients, first))
+    user.wait(lambda: not np.array_equal(inside.found.gradients, first))
     user.click(inside.tabs.buttons[SUMS])
     assert [type(mark) for mark in inside.chart.marks] == [Violin] * 3
     assert not inside.grab().isNull()

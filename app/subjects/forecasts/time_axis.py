@@ -1,18 +1,13 @@
-"""How time is shown: its axis, and the stretches of the parts."""
+"""The axis of time."""
 
 from dataclasses import dataclass
 from functools import partial
-
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter
 
 from ....engine.analysis.scales import Span
 from ....engine.basics import Array
 from ....engine.data.fitting import CYCLES
 from ....engine.data.table import Column
 from ...plots.axis import Scale
-from ...plots.controls import small_font
-from ...plots.marks import Page
 from ...text import true_minus
 
 
@@ -61,23 +56,3 @@ def _month(since_1970: float) -> str:
 def _time_of_day(minutes_a_unit: int, value: float) -> str:
     hours, minutes = divmod(round(value * minutes_a_unit) % 1440, 60)
     return f"{hours:02}:{minutes:02}"
-
-
-@dataclass(frozen=True, eq=False)
-class Band:
-    """A shaded stretch, under the longest of its names that fits."""
-
-    span: Span
-    names: tuple[str, ...]
-    shade: QColor
-    ink: QColor
-
-    def paint(self, painter: QPainter, page: Page) -> None:
-        left, right = (min(max(page.point(x, 0).x(), 0), page.width) for x in self.span)
-        box = QRectF(left, 0, right - left, page.height)
-        painter.fillRect(box, self.shade)
-        painter.setFont(small_font())
-        painter.setPen(self.ink)
-        width = painter.fontMetrics().horizontalAdvance
-        name = next((name for name in self.names if width(name) < box.width()), "")
-        painter.drawText(box, Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignTop, name)
