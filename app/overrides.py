@@ -5,27 +5,20 @@ Python 3.11 makes an object of an error such as IndexError only when something c
 `super().event`, `show` or `QUndoStack.push`, say. So each such method catches and raises again.
 """
 
-import re
-import sys
+import traceback
 from collections.abc import Callable
 from functools import wraps
+from inspect import CO_VARARGS, CO_VARKEYWORDS
 from types import FunctionType
 from typing import Any
 
 from shiboken6 import Shiboken
 
-# Not every virtual method: those that serve as slots must keep their count of parameters.
-CALLED_BY_QT = re.compile(
-    r"\w+Event|event|eventFilter|paint|draw\w+ground|boundingRect|shape|itemChange|undo|redo"
-    r"|\w*[sS]izeHint|heightForWidth|data|setData|headerData|rowCount|columnCount|flags"
-    r"|createEditor|set(Editor|Model)Data|stepBy|validate"
-)
-
 
 def guard_overrides() -> None:
     """In all subclasses of Qt's classes, also those that are yet to be imported."""
     root: Any = Shiboken.Object
-    if sys.version_info >= (3, 12) or "__init_subclass__" in vars(root):
+    if "__init_subclass__" in vars(root):
         return
 
     def guard_subclass(kind: Any, /, **keywords: Any) -> None:
@@ -40,18 +33,24 @@ def guard_overrides() -> None:
 
 
 def _guard(kind: type) -> None:
+    qt = [vars(base) for base in kind.__mro__ if base.__module__.startswith("PySide6")]
     for name, method in list(vars(kind).items()):
         own = isinstance(method, FunctionType) and not hasattr(method, "__wrapped__")
-        if own and CALLED_BY_QT.fullmatch(name):
+        if own and not name.startswith("_") and any(name in names for names in qt):
             setattr(kind, name, _raising_whole(method))
 
 
-def _raising_whole(method: Callable[..., Any]) -> Callable[..., Any]:
-    @wraps(method)
+def _raising_whole(method: FunctionType) -> Callable[..., Any]:
     def guarded(*arguments: Any, **keywords: Any) -> Any:
         try:
             return method(*arguments, **keywords)
-        except Exception:
+        except Exception as error:
+            # A painter that lived on in the frames of a failed paint would crash Qt too.
+            traceback.clear_frames(error.__traceback__)
             raise
 
-    return guarded
+    # A slot such as `accept` is given as many of a signal's arguments as it can take.
+    code = method.__code__
+    named = code.co_argcount + code.co_kwonlyargcount
+    takes_none = named == 1 and not code.co_flags & (CO_VARARGS | CO_VARKEYWORDS)
+    return wraps(method)((lambda self: guarded(self)) if takes_none else guarded)

@@ -34,8 +34,6 @@ class Mishaps(QObject):
         trace = error.__traceback__
         place = type(error), *((at.f_code, line) for at, line in traceback.walk_tb(trace))
         new = place not in self._details and len(self._details) < MOST_DETAILED
-        # A painter that lived on in the frames of a failed paint would crash Qt.
-        traceback.clear_frames(trace)
         if isinstance(error, Refusal):
             document.refuse(error)
         elif isinstance(error, MemoryError):

@@ -53,7 +53,7 @@ class Editor(QDialog):
         QShortcut(QKeySequence.StandardKey.Save, self, self._save)
         QShortcut(QKeySequence.StandardKey.Close, self, self.close)
         writing.edited.connect(self._follow)
-        writing.refused.connect(lambda refusal: self._say(str(refusal), "warning"))
+        writing.refused.connect(self._refuse)
         parts.window.installEventFilter(self)
         self.start(draft)
 
@@ -101,6 +101,9 @@ class Editor(QDialog):
     def _follow(self) -> None:
         self.setWindowModified(self.commands.modified)
         self.message.clear()
+
+    def _refuse(self, refusal: object) -> None:
+        self._say(str(refusal), "warning")
 
     def _say(self, text: str, look: str = "") -> None:
         self.message.setObjectName(look)

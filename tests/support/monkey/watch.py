@@ -45,7 +45,6 @@ class Watch:
         if place not in self.faults:
             self.faults[place] = self._story("".join(traceback.format_exception(error)))
             _say(self.faults[place])
-        traceback.clear_frames(error.__traceback__)  # As the window does, for a painter's sake.
 
     @contextmanager
     def watching(self):
