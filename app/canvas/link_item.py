@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGrap
 
 from ...engine.basics import Array
 from ...engine.layers.dense import Dense
-from ...engine.network.graph import Link, Network, Place
+from ...engine.network.graph import Link, Mask, Network, Place
 from ...engine.network.layout import MOST_UNITS_DRAWN
 from ..colours import faded, mixed
 from ..plots.posing import in_figure
@@ -176,15 +176,21 @@ class LinkItem(WiresItem):
         self.array, self._numbered = link.matrix, network.numbered
         self._sample = np.ix_(source.outline.shown, target.outline.shown)
         self.places = [Place(end, start) for start in source.neurons for end in target.neurons]
-        all_frozen = isinstance(target.layer, Dense) and target.layer.frozen
-        self.present = np.array([place.wire in link.present for place in self.places])
-        self.frozen = np.array([all_frozen or place.wire in link.frozen for place in self.places])
-        self.delayed = self.present & [place.wire in link.delayed for place in self.places]
+        self.present, self.delayed = self._sampled(link.present), self._sampled(link.delayed)
+        self.delayed &= self.present
+        self.frozen = self._sampled(link.frozen)
+        self.frozen |= isinstance(target.layer, Dense) and target.layer.frozen
         self.idle = np.logical_or.outer(source.off, target.off).ravel()
         self.show_cuts(None)
         # Weights are smaller where more of them meet, and would all look like nothing.
         crowd = max(source.layer.size, target.layer.size, MOST_UNITS_DRAWN)
         self._gain = math.sqrt(crowd / MOST_UNITS_DRAWN) / 2
+
+    def _sampled(self, mask: Mask) -> Array:
+        """Its answer for each drawn wire."""
+        if not mask.exceptions:
+            return np.full(len(self.places), mask.usual)
+        return np.array([place.wire in mask for place in self.places])
 
     @property
     def bundled(self) -> bool:

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -13,113 +13,16 @@ from msgspec.structs import replace
 
 from ..basics import Array
 from ..kinds import Value, setting
-from ..layers.base import Tensor, TypedValue
+from ..layers.base import Tensor
 from ..layers.catalogue import Layer
 from ..layers.dense import Dense, Input, Noise, Output
 from ..layers.pictures import Convolution
 from ..layers.summing import Summing
-from .wires import Wire, Wires
+from .links import Ends, Link, Mask, Neuron, Place
 
-# A link, as the ids of the layers at its two ends.
-Ends: TypeAlias = tuple[int, int]
+__all__ = ["Block", "Ends", "Link", "Mask", "Network", "Neuron", "Notation", "Place"]
+
 Notation: TypeAlias = Literal["biases", "thresholds", "constant input"]
-
-
-class Neuron(NamedTuple):
-    """One unit of one layer."""
-
-    layer: int
-    key: str
-
-
-class Place(NamedTuple):
-    """One number among the weights: that of a wire or, with no source, the target's bias."""
-
-    target: Neuron
-    source: Neuron | None = None
-
-    @property
-    def ends(self) -> Ends:
-        assert self.source
-        return self.source.layer, self.target.layer
-
-    @property
-    def wire(self) -> Wire:
-        assert self.source
-        return self.source.key, self.target.key
-
-    @property
-    def array(self) -> str:
-        return Link(*self.ends).matrix if self.source else Dense(id=self.target.layer).bias
-
-
-class Mask(Value, frozen=True):
-    """Yes or no for each wire of a link. Wires to new units take the `usual` answer."""
-
-    usual: bool
-    exceptions: Wires = Wires()
-
-    def __contains__(self, wire: Wire) -> bool:
-        return self.usual != (wire in self.exceptions)
-
-    def __invert__(self) -> "Mask":
-        return Mask(not self.usual, self.exceptions)
-
-    def among(self, wires: Wires) -> Wires:
-        """Those to which it says yes."""
-        return wires - self.exceptions if self.usual else wires & self.exceptions
-
-    def meets(self, other: "Mask") -> bool:
-        """Whether both say yes to some wire, if only to those of units yet to come."""
-        if self.usual:
-            return other.usual or other.meets(self)
-        return bool(other.among(self.exceptions))
-
-    def with_wire(self, wire: Wire, answer: bool) -> "Mask":
-        if answer == (wire in self):
-            return self
-        return Mask(self.usual, self.exceptions ^ Wires.of([wire]))
-
-    def array(self, sources: tuple[str, ...], targets: tuple[str, ...]) -> Array:
-        return self.exceptions.array(sources, targets) ^ self.usual
-
-
-class Link(Value, frozen=True):
-    """Wires from the units of one layer to those of another. It owns one weight matrix.
-
-    A link into a layer that is not `weighted` is plain: it has no wires, and hands values on.
-    """
-
-    source: int
-    target: int
-    present: Mask = Mask(True)
-    frozen: Mask = Mask(False)
-    typed: tuple[tuple[Wire, TypedValue], ...] = ()  # A run starts from these weights.
-    pruned: Wires = Wires()  # The absent wires that training chose, not the user.
-    delayed: Mask = Mask(False)  # These wires carry what their source gave one step before.
-
-    @property
-    def ends(self) -> Ends:
-        return self.source, self.target
-
-    @property
-    def matrix(self) -> str:
-        """The name of this link's weights, of shape (source units, target units)."""
-        return f"link-{self.source}-{self.target}"
-
-    @property
-    def delays(self) -> bool:
-        """Whether any of its wires is delayed."""
-        return self.delayed.meets(self.present)
-
-    @property
-    def immediate(self) -> bool:
-        """Whether it acts within a step: it does unless all its wires are delayed."""
-        return not self.delays or self.present.meets(~self.delayed)
-
-    def typing(self, values: Mapping[Wire, float | None]) -> "Link":
-        merged = sorted({**dict(self.typed), **values}.items())
-        return replace(self, typed=tuple((wire, x) for wire, x in merged if x is not None))
 
 
 class Block(NamedTuple):
@@ -134,6 +37,8 @@ class Block(NamedTuple):
 
 
 class Network(Value, frozen=True, dict=True):
+    """Views ask the same of it many times after an edit, so it keeps its small answers."""
+
     layers: tuple[Layer, ...]
     links: tuple[Link, ...] = ()
     notation: Annotated[
@@ -161,11 +66,11 @@ class Network(Value, frozen=True, dict=True):
     def _by_ends(self) -> dict[Ends, Link]:
         return {link.ends: link for link in self.links}
 
-    @property
+    @cached_property
     def input(self) -> Input:
         return next(layer for layer in self.layers if isinstance(layer, Input))
 
-    @property
+    @cached_property
     def output(self) -> Output:
         return next(layer for layer in self.layers if isinstance(layer, Output))
 
@@ -184,13 +89,13 @@ class Network(Value, frozen=True, dict=True):
         """The links that have delayed wires."""
         return [link for link in self.links if link.delays]
 
-    @property
+    @cached_property
     def simple(self) -> bool:
         """Whether it is nothing but units and wires, between one row's inputs and its outputs."""
         plain = all(type(x) in (Input, Dense, Output) and not x.extent for x in self.layers)
         return plain and not self.delays
 
-    @property
+    @cached_property
     def generator(self) -> "Network | None":
         """In an adversarial pair, the network that starts from noise. This one judges."""
         if not any(isinstance(layer, Noise) for layer in self.layers):
@@ -266,6 +171,10 @@ class Network(Value, frozen=True, dict=True):
 
     def working(self) -> set[int]:
         """The layers on some path from the inputs to the output."""
+        return set(self._working)
+
+    @cached_property
+    def _working(self) -> set[int]:
         return self.downstream(self.input.id) & self.upstream(self.output.id)
 
     def present(self, link: Link) -> Array:
@@ -288,13 +197,12 @@ class Network(Value, frozen=True, dict=True):
     def movable(self) -> dict[str, Array]:
         """Likewise, which entries training may change. A unit that is off keeps all it has."""
         masks = self.existing()
-        on = {x.id: ~np.isin(x.units, [u.key for u in x.special if u.off]) for x in self.layers}
+        on = {x.id: _all_but(x, {u.key for u in x.special if u.off}) for x in self.layers}
         for name, tensor in self.tensors().items():
             masks[name] &= tensor.frozen is None or ~tensor.frozen
         for layer in (layer for layer in self.layers if isinstance(layer, Summing)):
             learning = on[layer.id] & (not layer.frozen)
-            frozen = [unit.key for unit in layer.special if unit.frozen]
-            masks[layer.bias] &= ~np.isin(layer.units, frozen)
+            masks[layer.bias] &= _all_but(layer, {u.key for u in layer.special if u.frozen})
             for name, vector in layer.vectors.items():
                 masks[name] &= learning & vector.learned
             for link in self.arriving(layer.id) if layer.weighted else ():
@@ -319,7 +227,7 @@ class Network(Value, frozen=True, dict=True):
         return isinstance(layer, Dense) and bool(layer.has_bias()[self.index(place)])
 
     def holds(self, neuron: Neuron) -> bool:
-        return any(x.id == neuron.layer and neuron.key in x.units for x in self.layers)
+        return neuron.layer in self._by_id and neuron.key in self.layer(neuron.layer).units
 
     def typed(self) -> dict[Place, float]:
         """The weights and biases that were typed."""
@@ -350,10 +258,17 @@ class Network(Value, frozen=True, dict=True):
         return sum(int(self.present(link).sum()) for link in self.wired)
 
     def parameter_count(self) -> int:
+        return self._parameter_count
+
+    @cached_property
+    def _parameter_count(self) -> int:
         statistics = {n for x in self.layers for n, each in x.vectors.items() if not each.learned}
-        return sum(
-            int(mask.sum()) for name, mask in self.existing().items() if name not in statistics
-        )
+        masks = (mask for name, mask in self.existing().items() if name not in statistics)
+        return int(sum(map(np.count_nonzero, masks)))
+
+
+def _all_but(layer: Layer, keys: set[str]) -> Array:
+    return np.array([key not in keys for key in layer.units], bool)
 
 
 def _reached(start: int, steps: Iterable[tuple[int, ...]]) -> set[int]:

@@ -104,7 +104,7 @@ def carried(weights: Weights, before: Network, after: Network, others: Weights) 
             old, new = _shared(old_blocks[name], block)
             kept = had[name][old]
             if name in typed and name in was_typed:  # A kernel that is typed takes effect at once.
-                kept &= was_typed[name][old] == typed[name][new]
+                kept = kept & (was_typed[name][old] == typed[name][new])
             values[new] = np.where(kept, weights[name][old], values[new])
         result[name] = values * has[name]
     return result
@@ -121,6 +121,8 @@ def _starts(network: Network) -> dict[str, Array]:
 
 def _shared(old: Block, new: Block) -> tuple[tuple[Array, ...], tuple[Array, ...]]:
     """Indices into each of two blocks that select the units that both have."""
+    if old.axes == new.axes:
+        return (), ()
     pairs = [
         np.intersect1d(before, after, return_indices=True)[1:]
         for before, after in zip(old.axes, new.axes, strict=True)

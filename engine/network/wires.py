@@ -46,11 +46,9 @@ class Wires(Value, frozen=True):
 
     def array(self, sources: Sequence[str], targets: Sequence[str]) -> Array:
         """The inverse of `marked`. A unit that is not among these raises a KeyError."""
-        marks = np.zeros((len(sources), len(targets)), bool)
-        if self:
-            places = np.ix_(_positions(self.sources, sources), _positions(self.targets, targets))
-            marks[places] = self._marks()
-        return marks
+        if not self:
+            return np.zeros((len(sources), len(targets)), bool)
+        return _spread(_spread(self._marks().T, self.targets, targets).T, self.sources, sources)
 
     def rekeyed(self, end: int, heirs: Mapping[str, str]) -> "Wires":
         """With other keys for the sources (0) or targets (1). A unit without an heir goes."""
@@ -94,6 +92,13 @@ class Wires(Value, frozen=True):
         shape = len(self.sources), len(self.targets)
         marks = np.unpackbits(np.frombuffer(self.bits, np.uint8), count=shape[0] * shape[1])
         return marks.view(bool).reshape(shape)
+
+
+def _spread(rows: Array, keys: Sequence[str], units: Sequence[str]) -> Array:
+    """A row for each unit. Moving whole rows is many times quicker than moving entries."""
+    spread = np.zeros((len(units), rows.shape[1]), bool)
+    spread[_positions(keys, units)] = rows
+    return spread
 
 
 def _positions(keys: Iterable[str], units: Sequence[str]) -> Array:

@@ -1,11 +1,12 @@
 """Which stretches of training the error surface shows as paths."""
 
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 
 from ....engine.analysis.landscape.descent import Descent
-from ....engine.analysis.landscape.pairs import usual_pair
+from ....engine.analysis.landscape.pairs import sources
 from ....engine.data.splits import Part
+from ....engine.network.graph import Neuron
 from ....engine.project.edits import trains_alike
 from ....engine.project.project import Project
 from ....engine.training.run import Run
@@ -16,7 +17,14 @@ MOST_PATHS = 6
 
 
 def has_surface(project: Project) -> bool:
-    return project.simple and project.measurable and usual_pair(project) is not None
+    """It needs two weights that count for the loss."""
+    if not (project.simple and project.measurable):
+        return False
+    network = project.network
+    layers = map(network.layer, network.working() - {network.input.id})
+    units = (Neuron(layer.id, key) for layer in layers for key in layer.units)
+    places = (place for unit in units for place in sources(network, unit))
+    return len(list(islice(places, 2))) == 2
 
 
 @dataclass(eq=False)
