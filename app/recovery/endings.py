@@ -12,7 +12,7 @@ def before_ending(act: Callable[[], object]) -> None:
     """After a signal the process then ends as it would have. A second one ends it at once."""
     application = QGuiApplication.instance()
     assert isinstance(application, QGuiApplication)
-    application.commitDataRequest.connect(lambda manager: act())
+    application.commitDataRequest.connect(lambda: act())
 
     numbers = [signal.SIGINT, signal.SIGTERM]
     if (hangup := getattr(signal, "SIGHUP", None)) and signal.getsignal(hangup) != signal.SIG_IGN:

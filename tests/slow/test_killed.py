@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import signal
 import subprocess
 import sys
@@ -138,6 +139,54 @@ def test_a_signal_loses_nothing(path, name):
         victim.wait_for("edited")
         victim.end(signal.Signals[name])
     assert [count_in(model) for model in recovered()] == [max(victim.times("edited"))]
+
+
+@pytest.mark.skipif(not shutil.which("Xvfb"), reason="It needs a display of its own to end.")
+def test_a_logout_that_only_ends_the_display_loses_nothing(path, monkeypatch):
+    with subprocess.Popen(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as server:
+        try:
+            monkeypatch.setenv("DISPLAY", f":{server.stdout.readline().strip()}")
+            monkeypatch.setenv("QT_QPA_PLATFORM", "xcb")
+            with working(path, 1000, saves=False) as victim:
+                server.terminate()
+                victim.lines += victim.process.stdout.readlines()
+        finally:
+            server.terminate()
+    assert [count_in(model) for model in recovered()] == [max(victim.times("edited"))]
+
+
+LOGOUT = """
+import os, signal
+from PySide6.QtWidgets import QApplication
+from neuroloom.app.window import QTimer, Window
+
+def show(window):
+    window.setVisible(True)
+    window.document.edit_settings("Rate", learning_rate=0.5)
+    QTimer.singleShot(0, log_out)
+
+def log_out():
+    {notice}
+    QTimer.singleShot(200, end)
+    QApplication.quit()
+
+def end():
+    print(QApplication.activeModalWidget().text(), flush=True)
+    os.kill(os.getpid(), signal.{ending})
+
+Window.show = show
+import neuroloom.app.__main__
+"""
+
+
+@pytest.mark.parametrize(
+    "notice, ending", [("qApp.commitDataRequest.emit(None)", "SIGKILL"), ("pass", "SIGTERM")]
+)
+def test_a_logout_that_does_not_wait_for_the_answer_loses_nothing(notice, ending):
+    command = [sys.executable, "-c", LOGOUT.format(notice=notice, ending=ending)]
+    ended = subprocess.run(command, capture_output=True, text=True, timeout=60)
+    assert ended.returncode == -signal.Signals[ending] and "Save the changes" in ended.stdout
+    assert [model.project.settings.learning_rate for model in recovered()] == [0.5]
 
 
 def test_a_living_window_keeps_its_copy_to_itself(path):
