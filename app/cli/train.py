@@ -15,7 +15,7 @@ from ...engine.training.rules import Rule
 from . import scores, train_options
 from .options import number
 from .output import note, print_json, print_table, progress_bar
-from .saving import check_out, keeps_rows
+from .saving import Destination
 from .starting import starting_model
 from .subjects import subject_of
 
@@ -26,13 +26,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    if arguments.out:
-        check_out(arguments.out, arguments.data)
+    out = Destination.checked(arguments, arguments.data) if arguments.out else None
     start = starting_model(arguments)
     if arguments.minutes is not None:
         start = Model(with_settings(start.project, minutes=arguments.minutes), start.run)
     project = start.project
-    with_rows = bool(arguments.out) and keeps_rows(project.data.table, arguments)
+    if out:
+        out.keeps_rows(project.data)  # To refuse before the work.
     if project.obstacle:
         raise Refusal(project.obstacle)
     subject = subject_of(project)
@@ -42,16 +42,15 @@ def run(arguments: Namespace) -> None:
     assessment = None if arguments.no_assess else _assessment(model)
     findings, sentence = subject.findings(model)
     report = _report(model, model.run.epoch - start.run.epoch, seconds, assessment)
-    if arguments.out:
-        (model if with_rows else model.without_rows()).save(arguments.out)
+    saved = out.save(model) if out else ""
     if arguments.json:
         print_json(report | findings)
         return
     _print_report(model, report, assessment)
     if sentence:
         print(f"\n{sentence}")
-    if arguments.out:
-        print(f"\nSaved “{arguments.out}”, {'with' if with_rows else 'without'} the rows.")
+    if saved:
+        print(f"\n{saved}")
 
 
 def _trained(start: Model) -> tuple[Model, float]:

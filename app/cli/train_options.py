@@ -30,6 +30,7 @@ from .options import (
     number,
     whole_number,
 )
+from .saving import add_saving
 
 # "-1 to 1" would look like an option.
 SCALINGS: dict[str, Scaling] = {
@@ -46,8 +47,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("project", metavar="PROJECT", nargs="?", help="a .nloom file, or example:NAME")
     add("--data", type=Path, help="a table, a text or a folder of pictures to train on")
     add_target(parser)
-    add("--out", metavar="MODEL", type=Path, help="save the trained model, without the rows")
-    add("--keep-rows", action="store_true", help="save the rows with it, as a whole project")
+    add_saving(parser)
     add("--fresh", action="store_true", help="start from fresh weights, not from the saved ones")
     add("--no-assess", action="store_true", help="skip cross-validation and the linear model")
     add_json(parser)

@@ -18,7 +18,7 @@ from ..text import metric, metric_title
 from . import scores, train_options
 from .options import number, whole_number
 from .output import note, print_json, print_table, progress_bar
-from .saving import check_out, keeps_rows
+from .saving import Destination
 from .starting import starting_model
 from .subjects import subject_of
 
@@ -52,11 +52,11 @@ def run(arguments: Namespace) -> None:
     for name in ("trials", "minutes", "folds", "workers"):
         if (value := getattr(arguments, name)) is not None and value <= 0:
             raise Refusal(f"--{name} must be above 0.")
-    if arguments.out:
-        check_out(arguments.out, arguments.data)
+    out = Destination.checked(arguments, arguments.data) if arguments.out else None
     start = starting_model(arguments)
     project = repeatable(start.project, start.run)
-    with_rows = bool(arguments.out) and keeps_rows(project.data.table, arguments)
+    if out:
+        out.keeps_rows(project.data)  # To refuse before the work.
     search = Search(project, _plan(project, space, arguments))
     note(*subject_of(project).notes(project.data))
     if project.data.recipe.window and (framing := Framing.of(project.data)).form != "values":
@@ -70,8 +70,7 @@ def run(arguments: Namespace) -> None:
     if model.run.ending == "diverged":
         raise Refusal(f"The best trial ({best.label}) diverged on all rows. Try lower rates.")
     verdict, assessment = search.verdict(best, model), _assessment(model, arguments)
-    if arguments.out:
-        (model if with_rows else model.without_rows()).save(arguments.out)
+    saved = out.save(model) if out else ""
     if arguments.json:
         print_json(_report(search) | _winner(model, verdict, assessment))
         return
@@ -84,8 +83,8 @@ def run(arguments: Namespace) -> None:
     else:
         print(f"{metric_title(verdict.name)} {metric(verdict.name, verdict.score)}")
         print(verdict.source)
-    if arguments.out:
-        print(f"\nSaved “{arguments.out}”, {'with' if with_rows else 'without'} the rows.")
+    if saved:
+        print(f"\n{saved}")
 
 
 def _space(texts: list[str]) -> Space:

@@ -74,7 +74,9 @@ def export(
     tried, difference = _trial(chosen, pipeline, dict(files)) if chosen.run else (0, 0.0)
     with ExitStack() as drafts:
         for name, content in files.items():
-            drafts.enter_context(replacing(path.with_name(name))).write(content)
+            draft = drafts.enter_context(replacing(path.with_name(name)))
+            draft.write(content)
+            draft.flush()  # A full disk must show before the first file is replaced.
         progress(1)  # The last moment to cancel, before the old files are replaced.
     return Exported(chosen, tuple(map(path.with_name, files)), tried, difference)
 

@@ -9,6 +9,8 @@ from ..data.dataset import Dataset
 from ..files import replacing
 from ..project.storage.file import SUFFIX
 
+OWN_FILES = {SUFFIX: "Neuroloom project", ".nlesson": "lesson"}
+
 
 class _Rehearsal(Exception):
     """Leaves `replacing` before it replaces anything."""
@@ -24,9 +26,10 @@ def check_destination(path: Path, read: Iterable[Path] = ()) -> None:
 
 
 def refuse_project(path: Path) -> None:
-    """For files of other kinds, which must not take a project's place."""
-    if SUFFIX in (path.suffix.lower(), path.resolve().suffix.lower()):
-        raise Refusal(f"“{path.name}” names a Neuroloom project, so choose another name.")
+    """For files of other kinds, which must not take the place of a project or a lesson."""
+    for suffix in (path.suffix.lower(), path.resolve().suffix.lower()):
+        if kind := OWN_FILES.get(suffix):
+            raise Refusal(f"“{path.name}” names a {kind}, so choose another name.")
 
 
 def refuse_source(path: Path, data: Dataset) -> None:

@@ -15,7 +15,7 @@ from ....engine.basics import Array, Refusal, counted
 from ....engine.data.dataset import Dataset
 from ....engine.data.table import Table
 from ....engine.data.windows import Framing, Series, own_columns
-from ....engine.export.destination import check_destination
+from ....engine.export.destination import check_destination, refuse_source
 from ....engine.export.tables.delimited import write_table
 from ....engine.files import replacing
 from ....engine.kinds import changed
@@ -112,6 +112,7 @@ def evaluate(model: Model, arguments: Namespace) -> Assessment:
 def predict(model: Model, arguments: Namespace) -> None:
     if out := arguments.out:
         check_destination(out, [arguments.data] if arguments.data else [])
+        refuse_source(out, model.project.data)
         if out.resolve().suffix.lower() != ".csv":
             raise Refusal("A forecast is saved in a file that ends in .csv.")
     model, new = _given(model, arguments) if arguments.data else (model, None)

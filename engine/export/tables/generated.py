@@ -11,6 +11,7 @@ from ...basics import Array, Progress, Refusal, unwatched
 from ...files import replacing
 from ...project.model import Model
 from ...project.project import Project
+from ..destination import refuse_source
 
 MOST_ROWS, MOST_VALUES = 1_000_000, 20_000_000
 
@@ -33,6 +34,7 @@ def write_generated(model: Model, path: Path, rows: int, progress: Progress = un
         raise Refusal(f"This generator can write from 1 to {most:,} rows at a time.")
     if path.suffix.lower() != suffix:
         raise Refusal(f"What this generator makes is saved in a file that ends in {suffix}.")
+    refuse_source(path, project.data)
     coded = Forger(project, rows).coded(model.run.weights)
     if not np.isfinite(coded).all():
         raise Refusal("The generator's numbers overflow. Reset it, and train at a lower rate.")
