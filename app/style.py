@@ -30,7 +30,10 @@ def dressing(theme: Theme) -> Iterator[None]:
     if sheet == application.styleSheet():
         yield
         return
-    application.setStyle("Fusion")
+    if application.styleSheet():
+        application.setStyleSheet("")  # Qt replaces one sheet by another three times as slowly.
+    else:
+        application.setStyle("Fusion")
     font = application.font()
     font.setPixelSize(TEXT_PIXELS)
     application.setFont(font)
