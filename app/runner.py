@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 
 from .document import Change, Document
 from .jobs import Pool
@@ -16,7 +16,9 @@ from .rewinding import Retracer
 
 Command = Callable[[Live], None]
 # While training gives way, it rests for so many seconds between turns of so many.
-REST, TURN = 0.2, 0.004
+REST, TURN = 0.04, 0.012
+GIVING_WAY = 0.2  # Seconds, from when it was last asked to.
+LONGEST_SHOWING = 0.2  # Training waits no longer than this for the window to show an edit.
 
 
 class Runner(Pool):
@@ -33,6 +35,11 @@ class Runner(Pool):
         self._sent, self._usual_pace = 0, USUAL_PACE
         self._shown: Frame | None = None
         self._giving_way_until = 0.0
+        # The two threads share the interpreter: side by side, the window would take twice as long.
+        self._edit_shown = threading.Event()
+        self._edit_shown.set()
+        self._after_painting = QTimer(self, singleShot=True)
+        self._after_painting.timeout.connect(self._edit_shown.set)
 
         self._posted.connect(self._show_latest, Qt.ConnectionType.QueuedConnection)
         document.changed.connect(self._follow)
@@ -84,10 +91,11 @@ class Runner(Pool):
 
     def give_way(self) -> None:
         """For a moment the window needs the interpreter more than training does."""
-        self._giving_way_until = time.perf_counter() + REST
+        self._giving_way_until = time.perf_counter() + GIVING_WAY
 
     def close(self) -> None:
         self._commands.put(None)
+        self._edit_shown.set()
         super().close()
         self._thread.join()
         self._latest.clear()  # The document may be gone before a last frame is shown.
@@ -130,6 +138,8 @@ class Runner(Pool):
                 if moment:
                     live.replay(moment.approach())
 
+            self._edit_shown.clear()
+            self._after_painting.start(0)
             self._send(load)
             self.changed.emit()
         if self.playing and document.sought is not None:
@@ -157,6 +167,7 @@ class Runner(Pool):
                 patience, turn = REST, TURN
             with suppress(queue.Empty):
                 commands.append(self._commands.get(timeout=patience))
+                self._edit_shown.wait(LONGEST_SHOWING)
                 while True:
                     commands.append(self._commands.get_nowait())
             if None in commands:

@@ -1,7 +1,9 @@
+import threading
+
 import numpy as np
 import pytest
 
-from neuroloom.app.live import PACES
+from neuroloom.app.live import PACES, Live
 from neuroloom.engine.network import edits
 
 
@@ -97,3 +99,16 @@ def test_giving_way_leaves_the_weights_as_they_would_be(document, runner, qtbot)
     qtbot.waitUntil(lambda: runner.settled, timeout=30_000)
     for name, weights in unwatched(document.project, 60).weights.items():
         np.testing.assert_array_equal(document.run.weights[name], weights)
+
+
+def test_training_leaves_the_interpreter_to_the_window_until_an_edit_is_shown(
+    document, runner, qtbot, monkeypatch
+):
+    qtbot.waitUntil(lambda: runner.settled)
+    loaded, load = threading.Event(), Live.load
+    monkeypatch.setattr(Live, "load", lambda *state: (load(*state), loaded.set()))
+    monkeypatch.setattr("neuroloom.app.runner.LONGEST_SHOWING", 60)
+    document.edit_network("Widen", lambda network: edits.resize(network, 2, 5))
+    assert not loaded.wait(0.05)
+    qtbot.waitUntil(lambda: runner.settled)
+    assert loaded.is_set()
