@@ -41,7 +41,7 @@ def read_table(
     from .columns import interpret
     from .files import file_cells
 
-    cells = file_cells(path, options, part_of(progress, 0, 0.5))
+    cells = file_cells(path, options, part_of(progress, 0, 0.5), sparse=True)
     cells = replace(cells, notes=cells.notes + options.notes_on_absent(cells.columns))
     return interpret(cells, options, part_of(progress, 0.5, 1))
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
-from itertools import starmap
 from typing import IO
 
 import numpy as np
@@ -14,7 +13,9 @@ from msgspec.structs import replace
 from ...basics import Progress, Refusal, counted
 from ..table import ColumnType
 from .cells import Cells, columns_of, distinct_names
+from .limits import check_shape
 from .options import ReadOptions
+from .sparse import SparseRows
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.IGNORECASE)
@@ -62,28 +63,42 @@ class _Attribute:
 def arff_cells(utf8: IO[bytes], size: int, options: ReadOptions, progress: Progress) -> Cells:
     lines = _lines(utf8, size, progress)
     attributes = _attributes(lines)
-    numbers, weighted = [], []
+    numbers, weighted, sparse = [], [], SparseRows()
 
-    def row(number: int, line: str) -> list[str]:
-        numbers.append(number)
-        tokens = _tokens(line)
-        if len(tokens) > 3 and tokens[-3] == "{":
-            weighted.append(number)
-            tokens = tokens[: -4 if tokens[-4] == "," else -3]
-        return (_sparse if tokens[:1] == ["{"] else _dense)(tokens, attributes, number)
+    def leading_dense_rows() -> Iterator[list[str]]:
+        for number, line in lines:
+            numbers.append(number)
+            tokens = _tokens(line)
+            if len(tokens) > 3 and tokens[-3] == "{":
+                weighted.append(number)
+                tokens = tokens[: -4 if tokens[-4] == "," else -3]
+            if tokens[:1] == ["{"]:
+                sparse.add(_sparse(tokens, attributes, number))
+            elif sparse:
+                sparse.add(dict(enumerate(_dense(tokens, attributes, number))))
+            else:
+                yield _dense(tokens, attributes, number)
 
-    columns = columns_of(starmap(row, lines), len(attributes))
+    dense = columns_of(leading_dense_rows(), len(attributes))
+    check_shape(len(numbers), len(attributes))
     names, notes = distinct_names([attribute.name for attribute in attributes])
+    columns, given = dict(zip(names, dense, strict=True)), {}
+    if sparse:
+        below = sparse.below(dense, [attribute.zero for attribute in attributes])
+        for name, (column, rows) in zip(names, below, strict=True):
+            progress(1)
+            columns[name], given[name] = column, rows
     if weighted:
         notes.append(f"The weights given to {counted(len(weighted), 'row')} are not used.")
     named = dict(zip(names, attributes, strict=True))
     types = {name: attribute.type for name, attribute in named.items()}
     return Cells(
-        dict(zip(names, columns, strict=True)),
+        columns,
         np.array(numbers),
         replace(options, decimal=".", types=types | options.types, literal=tuple(names)),
         tuple(notes),
         declared={name: attribute.labels for name, attribute in named.items() if attribute.labels},
+        given=given,
     )
 
 
@@ -165,15 +180,13 @@ def _dense(tokens: list[str], attributes: list[_Attribute], number: int) -> list
     return [attribute.text(value) for attribute, value in zip(attributes, values, strict=True)]
 
 
-def _sparse(tokens: list[str], attributes: list[_Attribute], number: int) -> list[str]:
-    row = [attribute.zero for attribute in attributes]
-    pairs = [token for token in tokens[1:-1] if token != ","]
-    places = [int(token) if _POSITION.fullmatch(token) else len(row) for token in pairs[::2]]
-    if tokens[-1] != "}" or len(pairs) % 2 or max(places, default=0) >= len(row):
+def _sparse(tokens: list[str], attributes: list[_Attribute], number: int) -> dict[int, str]:
+    pairs, width = [token for token in tokens[1:-1] if token != ","], len(attributes)
+    places = [int(token) if _POSITION.fullmatch(token) else width for token in pairs[::2]]
+    if tokens[-1] != "}" or len(pairs) % 2 or max(places, default=0) >= width:
         raise Refusal(
             f"Line {number} is not a sparse row: in braces, each value follows the position of "
-            f"its attribute, from 0 to {len(row) - 1}."
+            f"its attribute, from 0 to {width - 1}."
         )
-    for place, value in zip(places, pairs[1::2], strict=True):
-        row[place] = attributes[place].text(value)
-    return row
+    values = zip(places, pairs[1::2], strict=True)
+    return {place: attributes[place].text(value) for place, value in values}

@@ -2,7 +2,8 @@
 
 import math
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,14 +11,16 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet
 
-from ...basics import Array, Progress, Refusal, counted, listed
+from ...basics import Progress, Refusal, counted, listed, part_of
 from . import packed
-from .cells import Arrow, Cells, distinct_names
-from .limits import check_shape, check_size
+from .cells import Arrow, Cells, distinct_names, holds_numbers
+from .limits import BYTES_A_CELL, check_room, check_shape, check_size
 from .options import ReadOptions
 
 if TYPE_CHECKING:
     import pandas as pd
+
+CELLS_A_BAND = 65_536
 
 
 def frame_cells(frame: "pd.DataFrame", options: ReadOptions) -> Cells:
@@ -38,6 +41,7 @@ def parquet_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells
         facts, batches, done = file.metadata, [], 0
         check_shape(facts.num_rows, facts.num_columns)
         check_size(sum(facts.row_group(n).total_byte_size for n in range(facts.num_row_groups)))
+        check_room(BYTES_A_CELL * facts.num_rows * facts.num_columns)
         for batch in file.iter_batches():
             batches.append(batch)
             done += len(batch)
@@ -53,26 +57,56 @@ def npz_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
         if "x" not in stored:
             found = listed(written) or "none"
             raise Refusal(f"An npz file needs the arrays “X” and “y”. This one has {found}.")
-        arrays = {key: _matrix(archive, stored[key]) for key in "xy" if key in stored}
-    if len(arrays.get("y", arrays["x"])) != len(arrays["x"]):
-        rows = [counted(len(array), "row") for array in arrays.values()]
-        raise Refusal(f"“X” has {rows[0]} but “y” has {rows[1]}.")
-    check_shape(len(arrays["x"]), sum(array.shape[1] for array in arrays.values()))
-    names, columns = [], []
-    for key, array in arrays.items():
-        for place, values in enumerate(array.T, 1):
-            progress(place / array.shape[1] if key == "x" else 1)
-            names.append("y" if key == "y" and array.shape[1] == 1 else f"{key}{place}")
-            columns.append(pa.chunked_array([values.astype(values.dtype.newbyteorder("="))]))
+        members = {key: stored[key] for key in "xy" if key in stored}
+        _check_claims(archive, list(members.values()))
+        names, columns = [], []
+        for key, name in members.items():
+            own = _columns(archive, name, progress if key == "x" else part_of(progress, 1, 1))
+            numbered = [f"{key}{place + 1}" for place in range(len(own))]
+            names += ["y"] if numbered == ["y1"] else numbered
+            columns += own
     return _cells(names, columns, options)
 
 
-def _matrix(archive: zipfile.ZipFile, name: str) -> Array:
-    """One row for each entry of the first axis, whatever the shape."""
+def _check_claims(archive: zipfile.ZipFile, names: list[str]) -> None:
+    """By the arrays' headers alone, as a few kilobytes can unpack to gigabytes."""
+    heights, width, row_bytes = [], 0, 0
+    for name in names:
+        with _refusing_damage(name):
+            shape, dtype = packed.header(archive, f"{name}.npy")
+        rows, own_width = _as_matrix(shape)
+        check_shape(rows, width := width + own_width)
+        heights.append(rows)
+        row_bytes += own_width * dtype.itemsize
+    if heights[0] != heights[-1]:
+        x, y = (counted(rows, "row") for rows in heights)
+        raise Refusal(f"“X” has {x} but “y” has {y}.")
+    check_size(heights[0] * row_bytes)
+    check_room(heights[0] * (row_bytes + width * BYTES_A_CELL))
+
+
+def _as_matrix(shape: tuple[int, ...]) -> tuple[int, int]:
+    """One row for each entry of the first axis."""
+    return math.prod(shape[:1]), math.prod(shape[1:])
+
+
+def _columns(archive: zipfile.ZipFile, name: str, progress: Progress) -> list[Arrow]:
+    with _refusing_damage(name):
+        array = packed.array(archive, f"{name}.npy", part_of(progress, 0, 0.6))
+        rows = array.reshape(_as_matrix(array.shape))
+    columns = np.empty(rows.shape[::-1], rows.dtype.newbyteorder("="))
+    # A band of rows stays in the processor's cache while it is turned; a whole column would not.
+    step = max(256, CELLS_A_BAND // max(1, len(columns)))
+    for start in range(0, len(rows), step):
+        progress(0.6 + 0.4 * start / len(rows))
+        columns[:, start : start + step] = rows[start : start + step].T
+    return [pa.chunked_array([column]) for column in columns]
+
+
+@contextmanager
+def _refusing_damage(name: str) -> Iterator[None]:
     try:
-        rows, *others = packed.header(archive, f"{name}.npy")[0] or (1,)
-        check_shape(rows, math.prod(others))
-        return packed.array(archive, f"{name}.npy").reshape(rows, math.prod(others))
+        yield
     except Refusal:
         raise
     except packed.DAMAGE as error:
@@ -93,8 +127,8 @@ def _cells(written: Sequence[str], columns: Sequence[Arrow], options: ReadOption
 
 
 def _simple(column: Arrow) -> Arrow | None:
-    """Numbers or text, if the column can be either."""
-    if pa.types.is_integer(column.type) or pa.types.is_floating(column.type):
+    """Numbers, truth values or text, if the column can be one of them."""
+    if holds_numbers(column) or pa.types.is_boolean(column.type):
         return column
     if pa.types.is_decimal(column.type):
         return column.cast(pa.string()).cast(pa.float64())

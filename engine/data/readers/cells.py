@@ -23,7 +23,7 @@ SAMPLE_RUN = 8
 
 @dataclass(frozen=True)
 class Cells:
-    """A column is text, unless its format stores numbers or dates as such."""
+    """A column is text, unless its format stores numbers or truth values as such."""
 
     columns: dict[str, Arrow]
     # Where each row stands in the file, so that a note can point at it.
@@ -39,6 +39,9 @@ class Cells:
     places: tuple[str | None, ...] = ()
     # The numbers of the rows that were skipped within the table.
     gaps: Array = field(default_factory=lambda: np.zeros(0, np.intp))
+    # For each sparse column, the positions of the rows that give it a cell. It holds only those
+    # cells and then, if there are other rows, one that stands for them all.
+    given: dict[str, Array] = field(default_factory=dict)
 
 
 def columns_of(rows: Iterable[Sequence[str]], width: int) -> list[Arrow]:
@@ -53,6 +56,10 @@ def columns_of(rows: Iterable[Sequence[str]], width: int) -> list[Arrow]:
         for column, cells in zip(pieces, zip(*padded, strict=True), strict=True):
             column.append(pa.array(cells, pa.string()))
     return [pa.chunked_array(column, pa.string()) for column in pieces]
+
+
+def holds_numbers(column: Arrow) -> bool:
+    return bool(pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
 
 
 def as_text(column: Arrow) -> Arrow:

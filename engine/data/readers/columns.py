@@ -10,12 +10,14 @@ from msgspec.structs import replace
 from ...basics import Array, Progress, Refusal, counted, listed, part_of, unwatched
 from ..table import Column, Table, spell
 from . import dates, numbers
-from .cells import Arrow, Cells, as_text
+from .cells import Arrow, Cells, as_text, holds_numbers
 from .conversion import contents
-from .guesses import Guess, guess_columns, holds_numbers
+from .guesses import Guess, guess_columns
 from .labels import read_declared, read_labels
+from .limits import BYTES_A_CELL, check_room
 from .options import DecimalMark, Reading, ReadOptions
 from .parallel import in_parallel
+from .sparse import spread
 from .words import MISSING, NO_VALUE, label_key, tidy
 
 # A number column with no more distinct values than this may be used as classes.
@@ -25,6 +27,7 @@ FEW_NUMBERS = 100
 def interpret(cells: Cells, asked: ReadOptions, progress: Progress = unwatched) -> Reading:
     if not cells.columns or not len(cells.row_numbers):
         raise Refusal("The table has no rows of data.")
+    check_room(BYTES_A_CELL * len(cells.row_numbers) * len(cells.columns))
     guesses, options = guess_columns(cells, part_of(progress, 0, 0.2))
     read = in_parallel(
         lambda name: _read(name, cells, guesses[name]),
@@ -41,11 +44,21 @@ def interpret(cells: Cells, asked: ReadOptions, progress: Progress = unwatched) 
 
 
 def _read(name: str, cells: Cells, guess: Guess) -> tuple[Column, list[str]]:
+    rows = cells.row_numbers
+    if (given := cells.given.get(name)) is None:
+        return _read_cells(name, cells, guess, rows)
+    first_left_out = np.count_nonzero(given == np.arange(len(given)))
+    places = np.append(given, first_left_out)[: len(cells.columns[name])]
+    column, notes = _read_cells(name, cells, guess, rows[places])
+    return column.with_values(spread(column.values, given, len(rows))), notes
+
+
+def _read_cells(name: str, cells: Cells, guess: Guess, rows: Array) -> tuple[Column, list[str]]:
     source = cells.columns[name]
     blanks: Collection[str] = NO_VALUE
     notes: list[str] = []
     if guess.type == "number" and holds_numbers(source):
-        return _stored_numbers(name, source, cells.row_numbers)
+        return _stored_numbers(name, source, rows)
     source = as_text(source)
     if guess.type == "number":
         column, notes = _numbers(name, source, guess)
@@ -56,13 +69,15 @@ def _read(name: str, cells: Cells, guess: Guess) -> tuple[Column, list[str]]:
     else:
         missing = {""} if name in cells.options.literal else MISSING
         column, notes = read_labels(name, source, guess.type, missing)
-    return column, [*guess.notes, *notes, *_unread(column, source, blanks, cells.row_numbers)]
+    return column, [*guess.notes, *notes, *_unread(column, source, blanks, rows)]
 
 
 def _stored_numbers(name: str, source: Arrow, rows: Array) -> tuple[Column, list[str]]:
-    values = np.asarray(source.cast(pa.float64(), safe=False))
-    infinite = np.isinf(values)
-    column = Column(name, "number", np.where(infinite, np.nan, values))
+    stored = source.to_numpy()
+    column = Column(name, "number", stored.astype(np.float64))
+    if not (infinite := np.isinf(stored)).any():
+        return column, []
+    column.values[infinite] = np.nan
     texts = as_text(source.filter(infinite))
     return column, list(_unread(column.take(infinite), texts, NO_VALUE, rows[infinite]))
 

@@ -10,7 +10,7 @@ from pathlib import Path
 import pyarrow as pa
 from python_calamine import CalamineError, PasswordError
 
-from ...basics import Progress, Refusal
+from ...basics import Progress, Refusal, part_of
 from .arff import arff_cells
 from .arrays import npz_cells, parquet_cells
 from .cells import Cells
@@ -18,6 +18,7 @@ from .decoding import WINDOWS_NOTE, decoded
 from .delimited import delimited_cells
 from .limits import check_size
 from .options import ReadOptions
+from .sparse import written_out
 from .workbook import workbook_cells
 
 DETECTED_BYTES = 8 << 20
@@ -26,9 +27,13 @@ _BAD_ARCHIVE = zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError
 _ZIP, _OLD_OFFICE, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1"
 
 
-def file_cells(path: Path, options: ReadOptions, progress: Progress) -> Cells:
+def file_cells(path: Path, options: ReadOptions, progress: Progress, sparse: bool = False) -> Cells:
+    """`sparse` is for a caller that heeds `Cells.given`."""
     try:
-        return _read(path, options, progress)
+        cells = _read(path, options, progress)
+        return cells if sparse else written_out(cells, part_of(progress, 1, 1))
+    except MemoryError as error:  # Arrow's would pass for damage.
+        raise Refusal(f"There is not enough memory to open “{path.name}”.") from error
     except FileNotFoundError as error:
         raise Refusal(f"There is no file “{path}”.") from error
     except PasswordError as error:

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from ...basics import Progress, listed
 from ..table import ColumnType
 from . import dates, numbers
-from .cells import Arrow, Cells, as_text, sample_of
+from .cells import Arrow, Cells, as_text, holds_numbers, sample_of
 from .options import DecimalMark, ReadOptions
 from .words import NO_VALUE, label_key
 
@@ -28,10 +28,6 @@ class Guess:
     decimal: DecimalMark | None = None
     day_first: bool | None = None
     notes: tuple[str, ...] = ()
-
-
-def holds_numbers(column: Arrow) -> bool:
-    return bool(pa.types.is_integer(column.type) or pa.types.is_floating(column.type))
 
 
 def guess_columns(cells: Cells, progress: Progress) -> tuple[dict[str, Guess], ReadOptions]:

@@ -6,16 +6,19 @@ import zipfile
 import zlib
 from pathlib import Path
 from tokenize import TokenError
+from types import SimpleNamespace
 from typing import IO, Any
 
 import numpy as np
 from numpy.lib import format as npy
 
-from ...basics import Array, Refusal
+from ...basics import Array, Progress, Refusal, unwatched
+from .limits import check_room
 
 # Deflate can pack a thousand bytes into one. Weights and pictures come nowhere near that.
 TIGHTEST_DEFLATE, TIGHTEST_USUAL, ALWAYS_UNPACKED = 1032, 50, 64_000_000
 LONGEST_HEADER = 10_012  # NumPy's own limit, with the bytes before it.
+CHARACTERS_A_CHECK = 1 << 20
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, TokenError, EOFError, LookupError, ValueError),
     *(TypeError, RuntimeError, OverflowError, SyntaxError),
@@ -54,13 +57,21 @@ def header(archive: zipfile.ZipFile, name: str) -> tuple[tuple[int, ...], np.dty
     return shape, dtype
 
 
-def array(archive: zipfile.ZipFile, name: str) -> Array:
+def array(archive: zipfile.ZipFile, name: str, progress: Progress = unwatched) -> Array:
     """As `np.load`, but only if the member has the bytes for the shape that it claims."""
     shape, dtype = header(archive, name)
-    if math.prod(shape) * max(1, dtype.itemsize) > archive.getinfo(name).file_size:
+    if (size := math.prod(shape) * max(1, dtype.itemsize)) > archive.getinfo(name).file_size:
         raise EOFError(name)
+    check_room(size)
     with opened(archive, name) as file:
-        values = npy.read_array(file, allow_pickle=False)
+
+        def read(count: int) -> bytes:
+            progress(min(1, file.tell() / (size + 1)))
+            return file.read(count)
+
+        values = npy.read_array(SimpleNamespace(read=read), allow_pickle=False)
     if dtype.kind == "U":  # NumPy does not check that these are characters.
-        values.astype(dtype.newbyteorder("<")).tobytes().decode("utf-32-le")
+        codes = values.ravel("K").view(np.dtype("u4").newbyteorder(dtype.byteorder))
+        for start in range(0, len(codes), CHARACTERS_A_CHECK):
+            codes[start : start + CHARACTERS_A_CHECK].astype("<u4").tobytes().decode("utf-32-le")
     return values

@@ -68,7 +68,7 @@ def read_pictures(
         if path.is_dir() or IDX_NAME.fullmatch(path.name):
             folder = path if path.is_dir() else path.parent
             return _folder(folder.resolve(), fit, progress, every_file)
-        return _fitted(_npz(path), fit)
+        return _fitted(_npz(path, progress), fit)
     except OSError as error:
         raise Refusal(f"“{path.name}” cannot be read: {error.strerror or error}.") from error
 
@@ -143,15 +143,18 @@ def _fitted(table: Table, fit: Fit) -> Reading:
     return Reading(table.with_columns(column), tuple(_on_size(usual, size)))
 
 
+def _npz_names(archive: zipfile.ZipFile) -> dict[str, str]:
+    return {name.lower(): name for name in archive.namelist()}
+
+
 def _npz_shape(path: Path) -> Extent:
     """That of X, without unpacking it. Empty if there is none."""
     with suppress(OSError, *packed.DAMAGE), zipfile.ZipFile(path) as archive:
-        for name in (name for name in archive.namelist() if name.lower() == "x.npy"):
-            return packed.header(archive, name)[0]
+        return packed.header(archive, _npz_names(archive)["x.npy"])[0]
     return ()
 
 
-def _npz(path: Path) -> Table:
+def _npz(path: Path, progress: Progress) -> Table:
     from .images import from_array
 
     if len(shape := _npz_shape(path)) < 3:
@@ -163,14 +166,15 @@ def _npz(path: Path) -> Table:
     try:
         with zipfile.ZipFile(path) as archive:
             check_size(sum(member.file_size for member in archive.infolist()))
-            names = (name for name in archive.namelist() if name.lower() in ("x.npy", "y.npy"))
-            arrays = {name[0].lower(): packed.array(archive, name) for name in names}
+            names = _npz_names(archive)
+            x = packed.array(archive, names["x.npy"], progress)
+            y = packed.array(archive, names["y.npy"]) if "y.npy" in names else None
     except Refusal:
         raise
     except packed.DAMAGE as error:
         raise Refusal(f"“{path.name}” is damaged, or holds Python objects.") from error
-    classes = _npz_classes(arrays["y"], shape[0]) if "y" in arrays else None
-    return picture_table(from_array(arrays["x"]), classes)
+    classes = None if y is None else _npz_classes(y, shape[0])
+    return picture_table(from_array(x), classes)
 
 
 def _npz_classes(y: Array, rows: int) -> Column:

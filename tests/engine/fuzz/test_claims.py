@@ -3,10 +3,13 @@
 import gzip
 import json
 import struct
+import sys
 import zipfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
+import psutil
 import pytest
 from support.fuzzing import capped
 from support.mutating import claiming, npy, unzipped, zipped
@@ -180,3 +183,30 @@ def test_long_arff_lines_and_lists_are_read_in_good_time(made):
     with capped():
         assert read_table(path).table.rows == 1
     refused("not a sparse row", read_table, made("a.arff", f"{head}y}}\n@data\n{{{'9' * 5000} 1}}"))
+
+
+def sparse_arff(rows, columns):
+    names = "".join(f"@attribute a{place} numeric\n" for place in range(columns))
+    return f"@relation r\n{names}@data\n" + "{}\n" * (rows - 1) + "{1 7}\n"
+
+
+def test_the_cells_that_sparse_rows_leave_out_cost_next_to_nothing(made):
+    read_table(made("a.arff", sparse_arff(2, 2)))
+    with capped():
+        table = read_table(made("a.arff", sparse_arff(40_000, 1000))).table
+    assert (table.rows, table["a1"].values[-1], table["a1"].values.sum()) == (40_000, 7, 7)
+
+
+@pytest.mark.parametrize("lack", ["cap", "computer"])
+def test_a_table_that_cannot_fit_in_memory_is_refused_before_it_is_made(made, monkeypatch, lack):
+    rows = 150_000 if lack == "cap" else 20_000
+    if lack == "computer":
+        little = SimpleNamespace(total=10**8, available=10**7, free=0)
+        monkeypatch.setattr(psutil, "virtual_memory", lambda: little)
+        monkeypatch.setattr(psutil, "swap_memory", lambda: little)
+    elif sys.platform != "linux":
+        pytest.skip("Only Linux has the cap.")
+    read_table(made("a.arff", sparse_arff(2, 2)))
+    refused("B of memory", read_table, made("a.arff", sparse_arff(rows, 1000)))
+    claim = zipped({"X.npy": claiming((rows, 1000), "u1")})
+    refused("B of memory", read_table, made("a.npz", claim))

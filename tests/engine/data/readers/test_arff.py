@@ -2,8 +2,9 @@ from importlib.resources import files
 
 import pytest
 
-from neuroloom.engine.basics import Refusal
-from neuroloom.engine.data.readers import read_table
+from neuroloom.engine.basics import Refusal, unwatched
+from neuroloom.engine.data.readers import ReadOptions, read_table
+from neuroloom.engine.data.readers.files import file_cells
 
 HEAD = "@relation r / @attribute n numeric / @attribute c {b, a} / @data / "
 
@@ -71,3 +72,20 @@ def test_iris():
     table = read_table(files("neuroloom.resources") / "data" / "iris.arff").table
     assert [column.values[0] for column in table] == [5.1, 3.5, 1.4, 0.2, 0]
     assert (table.rows, len(table["class"].labels)) == (150, 3)
+
+
+@pytest.mark.parametrize("types", [{}, {"n": "category", "c": "text", "s": "category"}])
+@pytest.mark.parametrize("dense_rows", [(), (0, 1), (2,), (0, 3)])
+def test_sparse_rows_read_as_their_dense_form(read, shown, tmp_path, dense_rows, types):
+    head = HEAD.replace("@data", "@attribute s string / @attribute d date / @data")
+    sparse = ["{0 2.50, 1 a}", "{1 b, 0 0, 3 2020-01-02}", "{2 w, 1 ?}", "{0 x, 1 q}"]
+    day = "1970-01-01"
+    dense = [f"2.50,a,?,{day}", "0,b,?,2020-01-02", f"0,?,w,{day}", f"x,q,?,{day}"]
+    mixed = [(dense if row in dense_rows else sparse)[row] for row in range(4)]
+    found = []
+    for rows in dense, mixed:
+        reading = read(head + " / ".join(rows), "t.arff", types=types)
+        cells = file_cells(tmp_path / "t.arff", ReadOptions(), unwatched).columns
+        texts = [column.to_pylist() for column in cells.values()]
+        found.append((shown(reading), reading.notes, [c.spellings for c in reading.table], texts))
+    assert found[0] == found[1]
