@@ -8,9 +8,9 @@ import numpy as np
 from ..basics import Refusal
 from . import logic
 from .dataset import Dataset
-from .handmade import revised, with_classes
+from .handmade import class_values, revised, with_classes
 from .recipe import Order
-from .table import Column
+from .table import Column, known
 
 
 def with_cell(data: Dataset, row: int, name: str, cell: float | str) -> Dataset:
@@ -27,8 +27,7 @@ def with_cell(data: Dataset, row: int, name: str, cell: float | str) -> Dataset:
 def flipped(data: Dataset, row: int, name: str) -> Dataset:
     """For a target with two classes."""
     column = _keeping_classes(data, data.table[name])
-    known = {*column.values[~np.isnan(column.values)].tolist(), *dict(column.spellings)}
-    first, second = (0, 1) if column.labels else sorted(known)
+    first, second = (0, 1) if column.labels else sorted(class_values(column))
     return with_cell(data, row, name, first if column.values[row] == second else second)
 
 
@@ -80,14 +79,13 @@ def _keeping_classes(data: Dataset, column: Column) -> Column:
     target = column.name in data.recipe.targets and data.recipe.task == "classification"
     if not target or column.type != "number":
         return column
-    known = sorted({*column.values[~np.isnan(column.values)].tolist(), *dict(column.spellings)})
-    spellings = tuple((number, column.text(number)) for number in known)
-    return replace(column, spellings=spellings) if len(known) == 2 else column
+    spellings = tuple((number, column.text(number)) for number in sorted(class_values(column)))
+    return replace(column, spellings=spellings) if len(spellings) == 2 else column
 
 
 def _with_column(data: Dataset, column: Column) -> Dataset:
     if len(column.labels) > 2:  # A label that was mistyped goes with its last row.
-        used = np.unique(column.values[~np.isnan(column.values)]).astype(int)
+        used = np.unique(known(column)).astype(int)
         if len(used) >= 2:
             values = np.where(np.isnan(column.values), np.nan, used.searchsorted(column.values))
             column = replace(column, values=values, labels=tuple(column.labels[i] for i in used))

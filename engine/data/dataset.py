@@ -65,14 +65,12 @@ class Dataset:
 
     @property
     def subject(self) -> Subject:
-        if self.origin.world or self.recipe.imitated or self.recipe.window:
-            return (
-                "agent"
-                if self.origin.world
-                else "forecast"
-                if self.recipe.window
-                else "adversaries"
-            )
+        if self.origin.world:
+            return "agent"
+        if self.recipe.window:
+            return "forecast"
+        if self.recipe.imitated:
+            return "adversaries"
         if len(self.preparation.extent) == 2:
             return "restoring" if self.preparation.wanted else "pictures"
         if self.preparation.extent:

@@ -11,7 +11,7 @@ from ..basics import Array, Extent, Progress, Refusal, listed, unwatched
 from .features import CHANNELS, UNKNOWN, Blank, Channel, Cycle, Feature, Indicator, Number, Rank
 from .preparation import ClassTarget, NumberTarget, PictureTarget, Preparation, Source, Target
 from .recipe import Recipe, Scaling
-from .table import Column, Table
+from .table import Column, Table, known
 
 MOST_CLASSES = 1000
 # Rows times coded inputs and outputs: 4 GB of float32.
@@ -102,18 +102,18 @@ def _check(table: Table, recipe: Recipe) -> None:
             )
 
 
-def _known(column: Column) -> Array:
-    known: Array = column.values[~np.isnan(column.values)]
-    if max(-known.min(initial=0), known.max(initial=0)) > 1e150:
+def _measurable(column: Column) -> Array:
+    values = known(column)
+    if max(-values.min(initial=0), values.max(initial=0)) > 1e150:
         raise Refusal(f"“{column.name}” holds numbers beyond 1e150, which are too large to use.")
-    return known
+    return values
 
 
 def _source(column: Column, order: tuple[str, ...] | None) -> Source:
-    known = _known(column)
+    values = _measurable(column)
     if column.type in ("number", "date"):
-        return Source(column.name, column.type, float(np.median(known)) if len(known) else 0.0)
-    counts = np.bincount(known.astype(np.intp), minlength=len(column.labels))
+        return Source(column.name, column.type, float(np.median(values)) if len(values) else 0.0)
+    counts = np.bincount(values.astype(np.intp), minlength=len(column.labels))
     kept = np.flatnonzero(counts > (1 if len(column.values) >= FEWEST_ROWS_TO_GROUP else 0))
     if np.count_nonzero(counts) > FEW_CATEGORIES:
         commonest = np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]
@@ -197,7 +197,7 @@ def _target(column: Column, training: Array, recipe: Recipe) -> Target:
     if recipe.task == "regression":
         if column.type != "number":
             raise Refusal(f"“{name}” does not hold numbers, so it cannot be a regression target.")
-        return NumberTarget(name, *_scale(_known(column.take(training)), recipe.scaling))
+        return NumberTarget(name, *_scale(_measurable(column.take(training)), recipe.scaling))
     if column.spellings:  # A number that is spelled out stays a class while no row has it.
         column = column.with_values(np.append(column.values, [*dict(column.spellings)]))
     classes = column.as_category().labels

@@ -14,7 +14,7 @@ from .fitting import fit
 from .logic import cases, false_value, is_truth_table
 from .recipe import Order, Recipe, TaskName
 from .splits import Part, has_target
-from .table import Column, Table
+from .table import Column, Table, known
 
 MOST_ROWS, MOST_COLUMNS = 500, 40
 
@@ -94,11 +94,16 @@ def truth_table(title: str, answers: Sequence[int]) -> Dataset:
     return typed_table(title, names, np.column_stack([cases(inputs), answers]), "classification")
 
 
+def class_values(column: Column) -> set[float]:
+    """Those that a row has, and those that have outlasted their rows."""
+    return {*known(column).tolist(), *dict(column.spellings)}
+
+
 def with_classes(column: Column, no: float = 0.0) -> Column:
     """Targets that say yes or no keep both classes, even while all rows are alike."""
-    known = {*column.values[~np.isnan(column.values)].tolist(), *dict(column.spellings)}
-    no = -1.0 if -1 in known else no
-    if column.type != "number" or not known <= {no, 1}:
+    values = class_values(column)
+    no = -1.0 if -1 in values else no
+    if column.type != "number" or not values <= {no, 1}:
         return column
     return replace(column, spellings=tuple((x, column.text(x)) for x in (no, 1.0)))
 

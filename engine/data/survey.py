@@ -9,8 +9,9 @@ import numpy as np
 
 from ..basics import Array
 from .leaks import FEWEST_ROWS, giveaway
-from .table import Column, ColumnType, Table
-from .unfit import could_stand_alone, known, varies, whole, why_unfit, words
+from .splits import some
+from .table import Column, ColumnType, Table, known
+from .unfit import could_stand_alone, varies, whole, why_unfit, words
 
 Role: TypeAlias = Literal["input", "target", "ignored"]
 SAMPLE_ROWS = 5_000
@@ -118,9 +119,7 @@ def histogram(column: Column, bins: int = 16) -> Array:
 
 
 def _sample(table: Table) -> Table:
-    if table.rows <= SAMPLE_ROWS:
-        return table
-    return table.take(np.sort(np.random.default_rng(0).choice(table.rows, SAMPLE_ROWS, False)))
+    return table.take(some(np.arange(table.rows), SAMPLE_ROWS))
 
 
 def _as_learned(target: Column) -> Column:

@@ -78,6 +78,12 @@ class Column:
         return Column(self.name, "category", values, tuple(map(self.text, distinct)))
 
 
+def known(column: Column) -> Array:
+    """The values that are not missing."""
+    values: Array = column.values[~np.isnan(column.values)]
+    return values
+
+
 @dataclass(frozen=True, eq=False)
 class Table:
     """Columns of equal length with distinct names."""

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .table import Column, Table
-from .unfit import known, words
+from .table import Column, Table, known
+from .unfit import words
 
 # Fewer moments cannot fill the folds of a cross-validation in time order.
 FEWEST_MOMENTS = 6

@@ -5,11 +5,12 @@ import re
 import numpy as np
 
 from ..basics import Array
-from .table import Column
+from .table import Column, known
 
 _ID_NAME = re.compile(
     r"\b(user|cust|customer|patient|order|item|row|uu|gu)?id$|^id\b|\bidentifier$"
     r"|\b(code|serial|account|customer|order|invoice|phone) (number|no)$"
+    r"|^index level \d$"  # As pandas saves the labels of its rows in Parquet.
 )
 _ROW_NAME = re.compile(
     r"(s[lr]? )?(no|nr|num|number)|index|idx|row ?(names?|number|no)?|unnamed 0|obs|case|record|"
@@ -23,11 +24,6 @@ def words(name: str) -> str:
     """'PassengerId' and 'passenger_id' are both 'passenger id'."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
     return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
-
-
-def known(column: Column) -> Array:
-    values: Array = column.values[~np.isnan(column.values)]
-    return values
 
 
 def whole(values: Array) -> bool:

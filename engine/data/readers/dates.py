@@ -57,19 +57,19 @@ def read_date(text: str, day_first: bool = True) -> float:
     if "mark" in parts and (month > 12 or (day <= 12 and not day_first)):
         day, month = month, day
     try:
-        return (_moment(parts, month, day) - _EPOCH) / timedelta(days=1)
+        return _since_1970(parts, month, day) / timedelta(days=1)
     except ValueError:
         return math.nan
 
 
-def _moment(parts: dict[str, str], month: int, day: int) -> datetime:
+def _since_1970(parts: dict[str, str], month: int, day: int) -> timedelta:
     year, hour = int(parts["year"]), int(parts["hour"] or 0)
     if len(parts["year"]) == 2:
         year += 1900 if year >= 50 else 2000
     if parts["half"]:
         hour = hour % 12 + 12 * (parts["half"] == "pm")
     seconds = timedelta(seconds=float(parts["second"] or 0))
-    return datetime(year, month, day, hour, int(parts["minute"] or 0)) + seconds
+    return datetime(year, month, day, hour, int(parts["minute"] or 0)) - _EPOCH + seconds
 
 
 def is_date(text: str) -> bool:

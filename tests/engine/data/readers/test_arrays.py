@@ -7,6 +7,7 @@ import pytest
 
 from neuroloom.engine.basics import Refusal
 from neuroloom.engine.data.readers import ReadOptions, read_frame
+from neuroloom.engine.data.survey import propose_target, survey
 
 FRAME = pd.DataFrame(
     {
@@ -80,3 +81,18 @@ def test_npz(read, shown):
 def test_npz_faults_are_named(read, arrays, cause):
     with pytest.raises(Refusal, match=cause):
         read(npz(**arrays), "faulty.npz")
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("dtype", [">f4", "u1", "<i8"])
+def test_a_large_npz_keeps_each_cell_in_its_place(read, order, dtype):
+    x = np.asarray(np.random.default_rng(0).integers(0, 200, (700, 20, 15)), dtype, order)
+    table = read(npz(X=x), "a.npz").table
+    assert np.array_equal([column.values for column in table], x.reshape(700, -1).T)
+
+
+def test_the_row_labels_that_pandas_saves_are_neither_target_nor_input(read):
+    frame = pd.DataFrame(np.random.default_rng(0).random((900, 3)), columns=[*"abc"])
+    table = read(frame.sample(50, random_state=0).to_parquet(), "a.parquet").table
+    assert propose_target(table) == "c"
+    assert survey(table, ["c"])[-1].role == "ignored"

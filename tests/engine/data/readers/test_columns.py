@@ -238,3 +238,8 @@ def test_durations_are_counted_in_seconds():
     assert column.values.tolist() == [12_300, 1.5, 3570, 93_600]
     assert "counted in seconds" in notes
     assert column_of("2:1", "0:3")[0].type == "category"
+
+
+def test_the_last_moment_that_a_database_knows_is_a_date(read):
+    until = read("a,until / 1,2020-01-01 / 2,9999-12-31 23:59:59.9999999").table["until"]
+    assert until.values.tolist() == [18_262, 2_932_897]

@@ -185,3 +185,8 @@ def test_any_text_gives_a_table_or_a_refusal(pieces):
     except Refusal:
         return
     assert {len(column.values) for column in table} == {table.rows} != {0}
+
+
+def test_a_cell_that_names_an_encoding_does_not_choose_it(read):
+    table = read("a,b / 1,charset=cp1252 / 2,Müller").table
+    assert table["b"].labels == ("charset=cp1252", "Müller")
