@@ -1,11 +1,10 @@
 """Rows that are copies of one another. Held out, a copy of a training row tests only memory."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from ..basics import Array
 from .recipe import Recipe
+from .remembering import remembered
 from .table import Table
 
 # A table with fewer different rows lists its cases, as a truth table does.
@@ -29,7 +28,7 @@ def share_found(sought: Table, table: Table) -> float:
 
 
 # The split, its note and the folds all ask, and must not search a million rows again.
-@lru_cache(maxsize=2)
+@remembered
 def _originals(table: Table, inputs: tuple[str, ...], targets: tuple[str, ...]) -> Array | None:
     # The values of a lone input recur by nature, and give a network little to know a row by.
     if len(inputs) < 2:

@@ -1,7 +1,6 @@
 """A table of pictures, and how it is split."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from hashlib import blake2b
 from itertools import zip_longest
 
@@ -10,6 +9,7 @@ import numpy as np
 from ..basics import Array
 from ..kinds import changed
 from .recipe import Recipe
+from .remembering import remembered
 from .splits import Part, split
 from .table import Column, Table
 
@@ -97,7 +97,7 @@ def originals_within(table: Table, parts: Array) -> Array | None:
     return np.asarray(first[group])
 
 
-@lru_cache(maxsize=1)
+@remembered
 def _originals(pictures: Column) -> Array:
     """For each picture, the first with the same pixels."""
     first: dict[bytes, int] = {}

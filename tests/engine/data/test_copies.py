@@ -1,3 +1,4 @@
+import weakref
 from itertools import product
 
 import numpy as np
@@ -6,9 +7,12 @@ from numpy.testing import assert_array_equal
 from support.training import dataset, table
 
 from neuroloom.engine import load
+from neuroloom.engine.data.copies import originals
 from neuroloom.engine.data.dataset import Dataset, Origin
+from neuroloom.engine.data.recipe import Recipe
 from neuroloom.engine.data.splits import Part, folds, split
 from neuroloom.engine.data.synthetic.generated import Generation
+from neuroloom.engine.data.table import Column, Table
 from neuroloom.engine.kinds import changed
 
 RANDOM = np.random.default_rng(0)
@@ -53,3 +57,12 @@ def test_generated_points_are_never_taken_for_copies():
     data = dataset(table(**COPIED))
     drawn = Dataset.of(Origin("", generation=Generation("xor")), data.table, data.recipe)
     assert_array_equal(drawn.parts, split(data.table, data.recipe))
+
+
+def test_the_search_for_copies_keeps_no_closed_table_in_memory():
+    rows = Table(tuple(Column(name, "number", np.arange(200.0) // 2) for name in "aby"))
+    recipe = Recipe(("a", "b"), ("y",), "regression")
+    assert originals(rows, recipe) is originals(rows, recipe) is not None
+    closed = weakref.ref(rows)
+    del rows
+    assert closed() is None
