@@ -138,6 +138,10 @@ class Visit:
         size = min(self.project.settings.batch_size or rows, rows)
         return self.run.epoch * math.ceil(rows / size) + self.run.row // size
 
+    def name_of(self, layer: Dense) -> str:
+        """The layers of `Vitals` keep the names that they had when the case began."""
+        return self.network.layer(layer.id).name
+
     def had_time(self, steps: int) -> bool:
         """Whether it has had so many steps, or all that it was going to get."""
         return self.steps >= steps or self.run.ending in ("epochs", "minutes", "patience")

@@ -148,7 +148,7 @@ def vanishing_gradients(visit: Visit) -> Finding | None:
     worst = min(faint, key=faint.__getitem__)
     evidence = (
         f"The gradient shrinks from {figure(visit.now.layers[-1].gradient)} at the output to "
-        f"{figure(worst.gradient)} in “{worst.layer.name}”, by a factor of "
+        f"{figure(worst.gradient)} in “{visit.name_of(worst.layer)}”, by a factor of "
         f"{figure(1 / faint[worst])}. {cause}"
     )
     return Finding("Vanishing gradients", evidence, (remedy,), tuple(x.layer.id for x in faint))
@@ -162,7 +162,7 @@ def exploding_gradients(visit: Visit) -> Finding | None:
     worst = max(large, key=large.__getitem__)
     evidence = (
         f"At the start the gradient grows from {figure(visit.start.layers[-1].gradient)} at the "
-        f"output to {figure(worst.gradient)} in “{worst.layer.name}”, by a factor of "
+        f"output to {figure(worst.gradient)} in “{visit.name_of(worst.layer)}”, by a factor of "
         f"{figure(large[worst])}. The starting weights are too large: each layer multiplies it."
     )
     remedy = remedies.random_start(visit.network)

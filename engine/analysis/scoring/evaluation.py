@@ -24,6 +24,7 @@ from .rivals import Contenders, baseline_of, contenders_of
 FOLDS = 5
 DIVERGED = "Training diverged."
 TRAINED_ON = "The table holds the rows that were trained on, so the score flatters."
+WATCHED = "These rows watched the training, so the score may flatter. A test share would not."
 SEEN = "Imported weights may have seen the held-out rows, so their scores may flatter."
 
 
@@ -166,9 +167,8 @@ def _validated(model: Model, progress: Progress) -> Assessment:
     if not len(rows := data.rows(Part.VALIDATION)):
         raise Refusal("Nothing is held out to score on. Give Test a share, and train again.")
     table, source = data.table.take(rows), f"On {counted(len(rows), 'validation row')}."
-    note = "These rows watched the training, so the score may flatter. A test share would not."
     contenders = contenders_of(model, table, progress)
-    return Assessment(readout, rows, readout.truth(table), contenders, "table", source, (note,))
+    return Assessment(readout, rows, readout.truth(table), contenders, "table", source, (WATCHED,))
 
 
 def _unknown_classes(readout: Readout, table: Table, truth: Array) -> Iterator[str]:

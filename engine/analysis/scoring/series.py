@@ -15,7 +15,7 @@ from ...project.model import Model, Predictions
 from ...project.new_data.series import one_step_on
 from ..sequences.forecast import LAST, LINEAR, NETWORK, forecast, one_step, series_of
 from .assessment import Assessment, Method
-from .evaluation import owned_up
+from .evaluation import WATCHED, owned_up
 from .rivals import Contender
 
 RIVALS: dict[Contender, str] = {"network": NETWORK, "linear": LINEAR, "baseline": LAST}
@@ -32,8 +32,7 @@ def assess_forecast(model: Model, progress: Progress = unwatched) -> Assessment:
     part = Part.TEST if data.count(Part.TEST) else Part.VALIDATION
     found = _on_part(model, part, one_step(model, progress))
     if part == Part.VALIDATION:
-        note = "These rows watched the training, so the score may flatter. A test share would not."
-        found = replace(found, notes=(note, *found.notes))
+        found = replace(found, notes=(WATCHED, *found.notes))
     return owned_up(found, model.project)
 
 

@@ -9,10 +9,11 @@ from support.clinic import after, finished, fresh, held_out, incomes, rare_illne
 
 from neuroloom.engine.data.splits import Part
 from neuroloom.engine.doctor.diagnosis import Doctor
+from neuroloom.engine.network.edits import configure
 from neuroloom.engine.network.graph import Neuron
 from neuroloom.engine.network.weights import Uniform, Zero
 from neuroloom.engine.ops.activations import Linear, Relu, Sigmoid
-from neuroloom.engine.project.edits import with_settings
+from neuroloom.engine.project.edits import with_network, with_settings
 from neuroloom.engine.project.examples.pitfalls import PITFALLS
 from neuroloom.engine.project.model import Model
 from neuroloom.engine.training.optimisers import Adam
@@ -117,3 +118,11 @@ def test_what_adam_gains_is_not_credited_to_size():
     cured = finding.remedies[0].applied(ill).project
     assert finding.title == "Slow training" and cured.network == ill.project.network
     assert held_out(after(cured, 110)) > held_out(ill) + 0.2
+
+
+def test_the_evidence_follows_a_layer_that_is_renamed():
+    doctor, ill = Doctor(), fresh(shapes("circle", [8] * 6, Sigmoid()))
+    first = ill.project.network.hidden[0]
+    assert f"“{first.name}”" in doctor.examine(ill)[0].evidence
+    project = with_network(ill.project, configure(ill.project.network, first.id, name="Front"))
+    assert "“Front”" in doctor.examine(Model(project, ill.run))[0].evidence
