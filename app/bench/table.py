@@ -5,11 +5,12 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 
 from ...engine.analysis.rows import Listing, can_list, next_row
 from ...engine.basics import counted
-from ..controls.widgets import STRETCH, column, holding, row
+from ..controls.widgets import column, holding, row
 from ..document import Change, Document
 from ..plots.controls import Label
 from ..plots.view import HEADER_HEIGHT, View
 from ..runner import Runner
+from ..subjects.steady import Steady
 from .edits import TableEdits
 from .grid import Grid
 from .sheet import Sheet
@@ -28,7 +29,7 @@ class TableView(View):
         self._sent: tuple[float, ...] | None = None  # The row that was sent through the canvas.
         self._worked: int | None = None  # The row that the stepper was last seen on.
         self._following = False  # Whether the selection is the stepper's, and not the user's.
-        header = holding(row(self.tally, STRETCH, self.tools, spacing=2))
+        header = holding(row(Steady(self.tally), self.tools, spacing=2))
         header.setFixedHeight(HEADER_HEIGHT)
         self.setLayout(layout := column(header, self.grid, self.verdict, spacing=3))
         layout.setContentsMargins(6, 2, 4, 2)

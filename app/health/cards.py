@@ -20,6 +20,10 @@ from .checkups import Checkups
 
 MOST_REMEDIES = 2
 REMEDY_HELP = "Training starts afresh. Undo brings back the present network and its weights."
+WATCHES = (
+    "As training goes on, the doctor watches the inputs, the units, the gradients, the rate and "
+    "the fit. A finding will show here and on the canvas, with a remedy."
+)
 
 
 def _style_sheet(theme: Theme) -> str:
@@ -97,7 +101,7 @@ class Cards(QScrollArea):
         super().__init__(widgetResizable=True)
         self._document, self._checkups = document, checkups
         self.cards: list[Card] = []
-        self.verdict, self.detail = label(look="title"), label(look="note", wrap=True)
+        self.verdict, self.detail = label(look="title"), label(WATCHES, "note", wrap=True)
         self._calm = holding(column(self.verdict, self.detail, spacing=3, margin=6))
         self._list = column(self._calm, STRETCH, spacing=4)
         self.setWidget(holding(self._list))
@@ -126,7 +130,3 @@ class Cards(QScrollArea):
         run = self._document.run
         so_far = f"after {counted(run.epoch, 'epoch')}" if run.trained else "so far"
         self.verdict.setText(f"✓ No fault found {so_far}" if self._checkups.current else "Looking…")
-        self.detail.setText(
-            "As training goes on, the doctor watches the inputs, the units, the gradients, the "
-            "rate and the fit. A finding will show here and on the canvas, with a remedy."
-        )

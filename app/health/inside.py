@@ -27,7 +27,7 @@ TABS = {
     "Sums": "How each layer's sums are spread as its activation gets them, after any batch norm.",
     "Outputs": "How each layer's outputs are spread. Each shape is scaled to its widest bar.",
 }
-GRADIENTS, SUMS, OUTPUTS = range(len(TABS))
+GRADIENTS, SUMS = 0, 1
 LONGEST_NAME, LEGEND_WIDTH = 8, 96
 
 

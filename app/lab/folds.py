@@ -15,6 +15,7 @@ from ...engine.data.splits import Part
 from ...engine.project.edits import trains_alike
 from ...engine.project.project import Project
 from ...engine.search.validation import MOST_FOLDS, cross_validate
+from ..colours import faded
 from ..controls.form import captioned
 from ..controls.tables import Cells, TableView
 from ..controls.widgets import STRETCH, column, holding, label, row
@@ -160,8 +161,7 @@ class FoldsPage(Page):
         colours = {"linear": QColor(theme.muted), "network": QColor(theme.accent)}
         scores = np.array([[fold.score(who) for fold in found.folds] for who in colours])
         across, (mean, deviation) = (0.5, self._asked.count + 0.5), found.spread()
-        faint = QColor(theme.accent)
-        faint.setAlpha(50)
+        faint = faded(theme.accent, 0.2)
         marks: list[Mark] = [
             Line(np.array(across), np.full(2, mean + side * deviation), faint, 1)
             for side in (-1, 1)

@@ -1,21 +1,21 @@
 """The trials' scores against each setting that is varied."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QPointF, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
-from ...engine.basics import Array
 from ...engine.search.scatter import Ruler, score_span
 from ...engine.search.search import Trial
 from ...engine.search.space import Space
+from ..colours import faded
 from ..plots.axis import Scale, brief
 from ..plots.chart import Chart
 from ..plots.marks import Page
+from ..subjects.marks import Cloud
 from ..text import tip
 from ..theme import Theme
 from .page import score_scale
@@ -27,22 +27,13 @@ HELP = (
 )
 
 
-@dataclass(frozen=True, eq=False)
-class _Spots:
-    """Thousands of dots in one call."""
-
-    x: Array
-    y: Array
-    colour: QColor
-    width: float
+class _Spots(Cloud):
+    """Of thousands of dots, only one for each spot."""
 
     def paint(self, painter: QPainter, page: Page) -> None:
-        x, y = page.pixels(self.x, self.y)
+        x, y = page.pixels(*self.points)
         _, kept = np.unique(np.rint(x / 2) * 10_000 + np.rint(y / 2), return_index=True)
-        painter.setPen(
-            QPen(self.colour, self.width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap)
-        )
-        painter.drawPoints(list(map(QPointF, x[kept].tolist(), y[kept].tolist())))
+        Cloud(self.points[:, kept], self.colour, self.width).paint(painter, page)
 
 
 class Scatter(QScrollArea):
@@ -79,12 +70,12 @@ class Scatter(QScrollArea):
         low, high = span = score_span(scores[np.isfinite(scores)])
         self._heights = heights = np.fmax(scores, low + (high - low) / 40)
         winner = [self._trials.index(best)] if best in self._trials else []
-        usual = QColor(theme.accent)
-        usual.setAlpha(150)
+        usual = faded(theme.accent, 0.6)
         kinds = (stopped, theme.border, 5), (~stopped, usual, 6), (winner, theme.text, 10)
         for across, ruler, chart in zip(self._places.T, self._rulers, self.charts, strict=False):
             chart.frame(_scale(ruler), score_scale(name, span), theme)
-            chart.draw([_Spots(across[k], heights[k], QColor(c), width) for k, c, width in kinds])
+            points = np.array([across, heights])
+            chart.draw([_Spots(points[:, k], QColor(c), width) for k, c, width in kinds])
 
     def _place(self, trial: Trial) -> list[float]:
         # Trials with the same named value stand a little apart.

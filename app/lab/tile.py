@@ -15,6 +15,7 @@ from ...engine.search.space import VARIABLES
 from ...engine.search.tally import Judge
 from ...engine.search.wall import Tile, name_of
 from ..plots.controls import LEFT, RIGHT, small_font
+from ..plots.drawing import clear_pixmap
 from ..plots.epochs import Curves
 from ..plots.learning.charting import VIOLET
 from ..plots.map.scenes import answer_marks, dots
@@ -49,7 +50,7 @@ class TileButton(QAbstractButton):
     def __init__(self, tile: Tile, look: Look) -> None:
         super().__init__()
         self.tile, self.look, self.best = tile, look, False
-        self._picture = QPixmap()  # Qt repaints all tiles whenever a label beside them changes.
+        self._picture = QPixmap()  # Qt repaints all tiles whenever a heading changes.
         self._curves = Curves()
         self.setCheckable(True)  # While the main window holds this variant.
         self.setAccessibleName(name_of(tile.choice))
@@ -114,7 +115,9 @@ class TileButton(QAbstractButton):
         return self._picture.size() != self.size() * self.devicePixelRatioF()
 
     def _drawn(self) -> QPixmap:
-        pixmap = _blank(self.size(), self.devicePixelRatioF())
+        pixmap = QPixmap(self.size() * self.devicePixelRatioF())
+        pixmap.setDevicePixelRatio(self.devicePixelRatioF())
+        pixmap.fill(Qt.GlobalColor.transparent)
         with QPainter(pixmap) as painter:
             self._draw_contents(painter)
         return pixmap
@@ -227,7 +230,7 @@ class _Specks:
 
 @lru_cache(maxsize=4)  # Tiles differ by a pixel.
 def _painted(specks: _Specks, page: Page) -> QPixmap:
-    pixmap = _blank(QSize(int(page.width), int(page.height)), page.ratio)
+    pixmap = clear_pixmap(page.width, page.height, page.ratio)
     with QPainter(pixmap) as painter:
         _draw_specks(painter, specks, page)
     return pixmap
@@ -242,13 +245,6 @@ def _draw_specks(painter: QPainter, specks: _Specks, page: Page) -> None:
     for i in rows[: int(page.width * page.height / PIXELS_A_POINT)].tolist():
         painter.setBrush(colours[i])
         painter.drawEllipse(QPointF(x[i], y[i]), min(radius, 3.5), min(radius, 3.5))
-
-
-def _blank(size: QSize, ratio: float) -> QPixmap:
-    pixmap = QPixmap(size * ratio)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    return pixmap
 
 
 def _fitting(painter: QPainter, room: int, full: str, brief: str) -> str:

@@ -26,6 +26,7 @@ from ..plots.learning.charting import VIOLET
 from ..plots.legend import Entry, Key, Legend
 from ..plots.posing import figure, hinting
 from ..runner import Runner
+from ..subjects.steady import Steady
 from ..text import number, score, tip
 from .live_wall import Frame, LiveWall
 from .page import BRINGS_DATA, OTHER_DATA, USUAL_EPOCHS, VALUES_HELP, Amount, Page
@@ -115,9 +116,9 @@ class WallPage(Page):
             spacing=12,
         )
         presets = row(label("Try", "quiet"), *self.presets.values(), STRETCH, spacing=5)
-        key = row(self.summary, STRETCH, *self.legends, self.axes, self.measure)
+        key = row(Steady(self.summary), *self.legends, self.axes, self.measure)
         self.other_data.setText(f"{OTHER_DATA}{BRINGS_DATA} Play starts anew.")
-        foot = column(key, self.winners, spacing=0)
+        foot = column(key, Steady(self.winners), spacing=0)
         wall = column(self.tiles, foot, spacing=6)
         wall.setStretch(0, 1)
         whole = figure(holding(wall), "Wall of variants")

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
@@ -31,10 +30,10 @@ class Cloud:
     width: float
 
     def paint(self, painter: QPainter, page: Page) -> None:
-        x, y = page.pixels(*self.points)
+        x, y = page.pixels(*self.points.astype(float))
         known = np.isfinite(x + y)
         painter.setPen(QPen(self.colour, self.width, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPoints(pg.functions.arrayToQPolygonF(x[known], y[known]))
+        painter.drawPointsNp(x[known], y[known])  # type: ignore[arg-type]
 
 
 @dataclass(frozen=True, eq=False)

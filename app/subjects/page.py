@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Literal
 
 from PySide6.QtWidgets import QWidget
@@ -34,4 +35,9 @@ class Page:
     title: str
     help: str
     applies: Callable[[Project], object]
-    build: Callable[[Desk], QWidget]
+    view: str  # Its class, as “module:Name” within this package. It takes a `Desk`.
+
+    def build(self, desk: Desk) -> QWidget:
+        """It is imported only now, so that the window opens at once."""
+        view: Callable[[Desk], QWidget] = resolve_name(f"{__package__}.{self.view}")
+        return view(desk)

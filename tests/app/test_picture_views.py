@@ -172,3 +172,14 @@ def test_the_menu_reaches_the_views_only_while_they_apply(user):
     assert not user.document.project.network.layer(2).kernels[0].frozen
     actions["pictures-forget"].trigger()
     assert not user.document.project.network.layer(2).typed
+
+
+def test_nothing_of_the_last_data_is_shown_while_the_next_is_worked_out(user):
+    document = user.document
+    document.open(model_of(conv(2), Flatten()))
+    view = tab(user, "Kernel")
+    assert view.working
+    document.open(model_of(conv(2), Flatten(), shape=(1, 10, 10)))
+    user.window.parts.views.setCurrentWidget(view.parentWidget())
+    assert view.found is None and view.working is None
+    assert settled(user, view).working.slide.source.shape == (1, 10, 10)

@@ -3,8 +3,6 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
-
 from ....engine.basics import counted, listed
 from ....engine.data.dataset import Dataset
 from ....engine.data.splits import Part
@@ -12,53 +10,43 @@ from ....engine.data.synthetic.adversaries import CLOUDS, cloud_of
 from ....engine.kinds import changed
 from ...controls.fields import Choice
 from ...controls.form import Form
-from ...controls.widgets import button, column, explain, label
-from ...document import Change
-from ...text import tip
+from ...controls.widgets import button, explain
 from ..page import Desk
+from ..summary import Summary
 from .commands import choose_cloud, save_generated
 
 
-class Side(QWidget):
+class Side(Summary):
+    subjects = ("adversaries",)
+
     def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self._document = document = desk.document
-        self._title, self.summary = label(look="title", wrap=True), label(look="quiet", wrap=True)
+        super().__init__(desk)
         shapes = [
             (x.title, n, f"The real points form a {x.title.lower()}.") for n, x in CLOUDS.items()
         ]
         self.shape = Choice(shapes, partial(choose_cloud, desk))
         explain(self.shape, "Shape", "The generated points that count as real.")
-        self.form = Form(self._change, document.refuse)
+        self.form = Form(self._change, self.document.refuse)
         self.save = button(
             "Save generated…",
             "Saves what the generator makes: rows as CSV, or pictures as PNG.",
             partial(save_generated, desk),
         )
-        self.setLayout(
-            column(self._title, self.shape, self.summary, self.form, self.save, spacing=6)
-        )
-        document.changed.connect(self._follow)
-        self._follow(Change.PROJECT)
+        self.arrange(self.title, self.shape, self.summary, self.form, self.save)
 
-    def _follow(self, change: Change) -> None:
-        project, data = self._document.project, self._document.project.data
-        if Change.PROJECT not in change or data.subject != "adversaries":
-            return
+    def present(self, data: Dataset) -> None:
         cloud = cloud_of(data)
-        self._title.setText(data.origin.title)
-        self._title.setVisible(not cloud)
+        self.title.setVisible(not cloud)
         self.shape.setVisible(bool(cloud))
         if cloud:
             self.shape.show_value(cloud)
         self.summary.setText(_summary(data))
-        for each in self._title, self.summary:
-            each.setToolTip(tip(data.origin.credit))
-        self.form.show_value(project.settings.rivalry)
+        self.summary.setToolTip(self.title.toolTip())
+        self.form.show_value(self.document.project.settings.rivalry)
 
     def _change(self, title: str, **changes: Any) -> None:
-        rivalry = changed(self._document.project.settings.rivalry, **changes)
-        self._document.edit_settings(title, rivalry=rivalry)
+        rivalry = changed(self.document.project.settings.rivalry, **changes)
+        self.document.edit_settings(title, rivalry=rivalry)
 
 
 def _summary(data: Dataset) -> str:

@@ -20,13 +20,15 @@ from ....engine.analysis.agents import Ride, policy_of
 from ....engine.data.worlds.cartpole import SECONDS_A_STEP, TILT, TRACK, CartPole
 from ...colours import faded
 from ...controls.widgets import STRETCH, column, explain, row
-from ...document import Change, Document
+from ...document import Change
 from ...plots.chart import draw_message
 from ...plots.controls import LEFT, RIGHT, Label, small_font
 from ...plots.posing import screen_only
 from ...plots.view import View
 from ...text import number, true_minus
 from ...theme import LIGHT
+from ..page import Desk
+from ..steady import Steady
 
 MILLISECONDS_A_TICK, MOST_STEPS_A_TICK = 33, 10
 CART = QRectF(-19, 0, 38, 16)  # In pixels, from the pole's hinge.
@@ -37,12 +39,12 @@ KEYS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 class CartView(View):
     rest = 100
 
-    def __init__(self, document: Document) -> None:
-        super().__init__(document, "Cart-pole")
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk.document, "Cart-pole")
         self.scene, self.status = Scene(), Label("note")
         hint = screen_only(Label("note", "Click beside the cart to shove it"))
         header = row(Label("title", "Cart-pole, live"), STRETCH, hint)
-        whole = column(header, self.status, spacing=4, margin=6)
+        whole = column(header, Steady(self.status), spacing=4, margin=6)
         whole.addWidget(self.scene, 1)
         self.setLayout(whole)
         self._timer, self._clock = QTimer(self, interval=MILLISECONDS_A_TICK), 0.0
@@ -73,7 +75,7 @@ class CartView(View):
         self._clock += due * SECONDS_A_STEP
         for _ in range(min(due, MOST_STEPS_A_TICK)):
             ride.step()
-        self.status.setText(f"Last time it {ride.last}." if ride.last else " ")
+        self.status.setText(f"Last time it {ride.last}." if ride.last else "")
         self.scene.update()
 
 

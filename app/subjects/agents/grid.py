@@ -11,13 +11,14 @@ from ....engine.project.project import Project
 from ....engine.training.agent.policy import Policy
 from ....engine.training.agent.trainer import whereabouts
 from ...controls.widgets import STRETCH
-from ...document import Change, Document
+from ...document import Change
 from ...plots.controls import Label, Tabs
 from ...plots.legend import Entry, Key, Legend
 from ...plots.posing import hinting
 from ...plots.ramp import Ramp
 from ...plots.view import View
-from ...runner import Runner
+from ..page import Desk
+from ..steady import Steady
 from .board import Board, mark_colours
 from .edits import BRUSHES, change_world
 
@@ -32,9 +33,9 @@ HINT = " Press Play."
 class GridView(View):
     rest = 80
 
-    def __init__(self, document: Document, runner: Runner) -> None:
-        super().__init__(document, "Grid world")
-        self._runner, self._stroke, self._walked = runner, object(), 0.0
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk.document, "Grid world")
+        self._runner, self._stroke, self._walked = desk.runner, object(), 0.0
         self._project: Project | None = None
         self._policy: Policy | None = None
         self._exploring: int | None = None
@@ -43,14 +44,14 @@ class GridView(View):
         self.board, self.legend, self.verdict = Board(), Legend("Legend"), Label("note")
         hinting(self.verdict, HINT)
         header = Label("title", "Values and policy"), STRETCH, self.brushes
-        self.arrange(header, [self.board], self.legend, self.verdict)
+        self.arrange(header, [self.board], self.legend, Steady(self.verdict))
         self.side.setFixedWidth(96)
         self.side.setContentsMargins(6, 0, 0, 0)
         self.board.began.connect(self._begin_stroke)
         self.board.stroked.connect(self._paint)
         self._timer = QTimer(self, interval=MILLISECONDS_A_TICK)
         self._timer.timeout.connect(self._walk)
-        runner.changed.connect(self.redraw)
+        desk.runner.changed.connect(self.redraw)
 
     def refresh(self, change: Change) -> None:
         project, run, theme = self.document.project, self.document.run, self.document.theme
@@ -89,6 +90,7 @@ class GridView(View):
         self._timer.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
         self._timer.stop()
 
     def _walk(self) -> None:

@@ -10,15 +10,16 @@ from ....engine.data.worlds.grid import LAYOUTS, Grid
 from ....engine.kinds import changed
 from ...controls.form import Form
 from ...controls.widgets import STRETCH, button, column, label, row
-from ...document import Change, Document
+from ...document import Change
 from ...text import tip
+from ..page import Desk
 from .edits import change_world, lay_out
 
 
 class WorldSide(QWidget):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self._document = document
+        self._document = document = desk.document
         self._title, self.summary = label(look="title"), label(look="quiet", wrap=True)
         self.layouts = button("Layout", "Ready grids. The weights stay; Reset starts afresh.")
         menu = QMenu(self.layouts)

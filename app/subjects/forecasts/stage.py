@@ -20,6 +20,7 @@ from ...text import number, tip
 from ..asking import AskingView
 from ..marks import show_nothing
 from ..page import Desk
+from ..steady import Steady
 from . import applies
 from .chart import SeriesChart, colours_of
 
@@ -86,7 +87,8 @@ class ForecastStage(AskingView[Outlook]):
         for legend, (share, _) in zip(self._legends, LINES, strict=True):
             legend.setFixedHeight(LINE_HEIGHT + 2)
             legends.addWidget(legend, share)
-        whole = column(header, self.note, self.chart, legends, self.errors, spacing=0)
+        note, errors = Steady(self.note), Steady(self.errors)
+        whole = column(header, note, self.chart, legends, errors, spacing=0)
         whole.setStretchFactor(self.chart, 1)
         whole.setContentsMargins(6, 2, 4, 0)
         self.setLayout(whole)

@@ -28,7 +28,7 @@ from ...plots.controls import LEFT, RIGHT, small_font
 from ...plots.posing import draw_image, in_figure
 from ...plots.ramp import Ramp
 from ...text import tip
-from ...theme import Theme, image, packed
+from ...theme import Theme, image
 
 CENTRE = Qt.AlignmentFlag.AlignCenter
 LINE = 16
@@ -42,8 +42,12 @@ class Spot(NamedTuple):
 
 
 def photo(picture: Array) -> QImage:
-    """From (channels, height, width), grey or colour, from 0 to 255."""
-    return image(packed(np.broadcast_to(np.moveaxis(picture, 0, -1), (*picture.shape[1:], 3))))
+    """From (channels, height, width), grey or colour, of uint8."""
+    channels, height, width = picture.shape
+    pixels = picture.transpose(1, 2, 0).tobytes()
+    kind = QImage.Format.Format_Grayscale8 if channels == 1 else QImage.Format.Format_RGB888
+    borrowed = QImage(pixels, width, height, channels * width, kind)
+    return borrowed.convertToFormat(QImage.Format.Format_RGB32)
 
 
 def ramp_for(values: Array, theme: Theme) -> Ramp:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QToolButton, QWidget
+from PySide6.QtWidgets import QToolButton
 
 from ....engine.basics import counted
 from ....engine.data.dataset import Dataset
@@ -13,49 +13,43 @@ from ....engine.project.project import Project
 from ....engine.project.subjects.pictures import has_classes, picture_notes, shape_in_words
 from ...controls.fields import Choice
 from ...controls.form import Form
-from ...controls.widgets import button, column, explain, holding, label, row
-from ...document import Change
+from ...controls.widgets import STRETCH, button, explain, holding, row
 from ...results.album import picture_name, thumbnail
 from ...text import tip
 from ..page import Desk, Page
+from ..summary import Summary
+from . import sees
 
 # By whether it restores: the title and the help.
 TASKS = {
     False: ("Name the class", "The network says which class each picture belongs to."),
     True: ("Restore the picture", "An autoencoder squeezes each picture, and draws it again."),
 }
-THUMBNAILS, THUMBNAIL_SIDE, TITLE_WIDTH = 6, 30, 135
-
-
-def applies(project: Project) -> bool:
-    return project.data.subject in ("pictures", "restoring")
+THUMBNAILS, THUMBNAIL_SIDE = 6, 30
 
 
 def can_choose_task(project: Project) -> bool:
-    return applies(project) and has_classes(project.data.table)
+    return sees(project) and has_classes(project.data.table)
 
 
-class PictureControls(QWidget):
+class PictureControls(Summary):
+    subjects, title_width = ("pictures", "restoring"), 135
+
     def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self._document = document = desk.document
+        super().__init__(desk)
         self._shown: Dataset | None = None
         self._rows: list[int] = []
-        self.title, self.summary = label(look="title"), label(look="quiet", wrap=True)
         self.thumbnails = [self._thumbnail(place) for place in range(THUMBNAILS)]
-        self._strip = holding(row(*self.thumbnails, None, spacing=2))
+        self._strip = holding(row(*self.thumbnails, STRETCH, spacing=2))
         self.task = Choice([(text, on, help) for on, (text, help) in TASKS.items()], self._choose)
         explain(self.task, "Task", "What the network is to do. A change proposes a new network.")
         self.predict = button(
             "Predict…", "Predicts other pictures, and saves the result.", desk.files.predict
         )
         self.predict.setObjectName("link")
-        heading = row(self.title, None, self.predict, spacing=0)
-        self._commands = desk.data
-        self.form = Form(desk.data.change_recipe, document.refuse)
-        self.setLayout(column(heading, self._strip, self.summary, self.task, self.form, spacing=5))
-        document.changed.connect(self._follow)
-        self._follow(Change.PROJECT)
+        heading = row(self.title, STRETCH, self.predict, spacing=0)
+        self.form = Form(desk.data.change_recipe, self.document.refuse)
+        self.arrange(heading, self._strip, self.summary, self.task, self.form)
 
     def _thumbnail(self, place: int) -> QToolButton:
         made = QToolButton()
@@ -67,25 +61,21 @@ class PictureControls(QWidget):
         return made
 
     def _pick(self, place: int) -> None:
-        self._document.choose_row(self._rows[place])
+        self.document.choose_row(self._rows[place])
 
     def _choose(self, restoring: bool) -> None:
-        self._commands.choose_picture_task(restoring)
-        self.task.show_value(self._document.project.data.subject == "restoring")
+        self.desk.data.choose_picture_task(restoring)
+        self.task.show_value(self.document.project.data.subject == "restoring")
 
-    def _follow(self, change: Change) -> None:
-        project = self._document.project
-        if Change.PROJECT not in change or project.data is self._shown or not applies(project):
+    def present(self, data: Dataset) -> None:
+        if data is self._shown:
             return
-        self._shown = data = project.data
-        elide = self.title.fontMetrics().elidedText
-        self.title.setText(elide(data.origin.title, Qt.TextElideMode.ElideMiddle, TITLE_WIDTH))
-        self.title.setToolTip(tip(f"{data.origin.title}\n{data.origin.credit}".strip()))
+        self._shown = data
         self.summary.setText(_summary(data))
         self.summary.setToolTip(tip(" ".join(notes)) if (notes := picture_notes(data)) else "")
         self._show_thumbnails(data)
         self.task.show_value(data.subject == "restoring")
-        self.task.setEnabled(can_choose_task(project))
+        self.task.setEnabled(has_classes(data.table))
         shares = (Part.VALIDATION, Part.TEST)
         names = [part.name.lower() for part in shares if not set_aside(data.table, part)]
         self.form.setVisible(bool(names and data.table.rows))
@@ -116,4 +106,6 @@ def _summary(data: Dataset) -> str:
     return f"{kind}.\n{', '.join(parts)}."
 
 
-PAGES = [Page("side", "Pictures", "The pictures and their split.", applies, PictureControls)]
+PAGES = [
+    Page("side", "Pictures", "The pictures and their split.", sees, "pictures.side:PictureControls")
+]

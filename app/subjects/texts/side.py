@@ -16,26 +16,32 @@ from ..summary import Summary, counts
 
 
 class TextSide(Summary):
+    subjects = ("text",)
+
     def __init__(self, desk: Desk) -> None:
-        self._desk, self.cut = desk, Form(self._cut_anew, desk.document.refuse)
-        super().__init__(desk, ("validation",), self.cut)
+        super().__init__(desk)
+        self.cut = Form(self._cut_anew, desk.document.refuse)
+        self.form = Form(desk.data.change_recipe, desk.document.refuse, ("validation",))
+        self.arrange(self.title, self.summary, self.cut, self.form)
         captions = [*self.cut.findChildren(QLabel), *self.form.findChildren(QLabel)]
         for caption in captions:  # The two forms are to look like one.
             caption.setMinimumWidth(max(each.sizeHint().width() for each in captions))
 
     def present(self, data: Dataset) -> None:
         (steps,), known = data.preparation.extent, data.preparation.sources[0].labels
-        network = self._desk.document.project.network
-        alphabet = self._desk.document.model.classes
+        network = self.document.project.network
+        alphabet = self.document.model.classes
         task = f"Predicts the next character, from an alphabet of {len(alphabet):,}."
         if network.input.size < len(alphabet):
             task += f" Rare ones share an input, so there are {network.input.size:,} inputs."
         others = [f"The rarest are all read as {OTHER}."] * (OTHER in known)
-        self.about.setText(" ".join([task, counts(data, "Characters", steps), *others]))
-        self.cut.show_value(Cut(steps))
+        self.summary.setText(" ".join([task, counts(data, "Characters", steps), *others]))
+        for form, value in ((self.cut, Cut(steps)), (self.form, data.recipe)):
+            form.show_value(value)
+            form.setEnabled(data.table.rows > 0)
 
     def _cut_anew(self, title: str, steps: int) -> None:
-        desk, old = self._desk, self._desk.document.project.data
+        desk, old = self.desk, self.document.project.data
         if (steps,) != old.preparation.extent:
             with suppress(Cancelled):
                 data = wait_for(

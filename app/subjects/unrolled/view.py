@@ -16,6 +16,7 @@ from ...plots.marks import Bars, Mark
 from ...text import number, tip
 from ..marks import Band
 from ..page import Desk
+from ..steady import Steady
 from .diagram import Diagram
 from .following import SequenceView, is_scaled
 
@@ -49,7 +50,7 @@ class UnrolledView(SequenceView):
         whole.addWidget(self.key)
         whole.addSpacing(4)
         whole.addWidget(Label("title", "Gradient at each step's inputs"))
-        whole.addWidget(self.reach)
+        whole.addWidget(Steady(self.reach))
         whole.addWidget(self.chart, 2)
         whole.setContentsMargins(6, 2, 4, 0)
         self.setLayout(whole)

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QAction
 
 from neuroloom.app.subjects.forecasts.dialog import FramingDialog
@@ -85,3 +85,23 @@ def test_a_sentence_is_completed_and_stays_text(user, tmp_path):
     user.wait(lambda: user.document.project.network.output.extent == (8,))
     user.document.open(user.document.model.without_rows())
     user.wait(lambda: stage.found and not stage.losses)
+
+
+def test_a_new_forecast_does_not_lay_the_window_out_again(user):
+    class Counter(QObject):
+        layouts = 0
+
+        def eventFilter(self, watched, event):
+            self.layouts += event.type() == QEvent.Type.LayoutRequest
+            return False
+
+    user.window.parts.files.open("example:sunspots")
+    stage, counter = user.window.findChild(ForecastStage), Counter()
+    user.wait(lambda: stage.found)
+    user.settle()
+    before = stage.errors.text()
+    stage.installEventFilter(counter)
+    user.window.parts.runner.step()
+    user.wait(lambda: stage.errors.text() != before)
+    user.settle()
+    assert counter.layouts == 0 and stage.errors.width() > stage.width() / 2
