@@ -114,8 +114,9 @@ class Tanh(Function, frozen=True):
 
 
 def _is_positive(x: Tensor) -> Tensor:
-    """1 where x > 0, else at most 0. It is several times quicker than `x > 0` or `np.sign`."""
-    return np.ceil(np.minimum(x, 1))
+    """1 where x > 0, else at most 0. `x > 0` is slow to make a number of."""
+    # `sign` is one call, but is not vectorised.
+    return np.sign(x) if math.prod(getattr(x, "shape", ())) < 500 else np.ceil(np.minimum(x, 1))
 
 
 class Relu(Function, frozen=True):

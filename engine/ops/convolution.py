@@ -5,7 +5,6 @@ then lie side by side in memory, and are the matrix that gives one line of the r
 `size` times less copying than unfolding every window, and each product stays in the cache.
 """
 
-import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,9 +14,6 @@ from ..basics import Array
 from .expression import lazy, sum_of_units
 from .parameters import Parameters
 from .workspace import Workspace
-
-# Up to so many multiplications, BLAS need not first repack the matrices, and is twice as quick.
-SMALL_PRODUCT = 1_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,10 +45,7 @@ class Convolve:
         kernel = space.zeros(filters, size, channels, size)
         space.assign(kernel, lazy(np.einsum("...cijf->...ficj", space.weights[self.kernel])))
         out = self._by_line(space, space.value(self.out))
-        work = filters * math.prod(bands.shape[-2:])
-        count = next((n for n in (1, 2, 4) if work <= n * SMALL_PRODUCT and space.rows % n == 0), 1)
-        pieces = (_in_pieces(each, count) for each in (bands, out))
-        space.product(space.view(kernel, 1, 1, filters, -1), *pieces)
+        space.product(space.view(kernel, 1, filters, -1), bands, out)
         space.kept[self] = (bands,)
 
     def backward(self, space: Workspace, gradients: Parameters) -> None:
@@ -139,11 +132,6 @@ def _bands(lines: Array, size: int, stride: int) -> Array:
     """From (..., lines, a, b), without a copy, to (..., windows, size · a, b)."""
     windows = np.moveaxis(sliding_window_view(lines, size, axis=-3), -1, -3)[..., ::stride, :, :, :]
     return windows.reshape(*windows.shape[:-3], -1, lines.shape[-1], copy=False)
-
-
-def _in_pieces(values: Array, count: int) -> Array:
-    """From (..., a, b), without a copy, to (..., count, a, b / count)."""
-    return values.reshape(*values.shape[:-1], count, -1, copy=False).swapaxes(-3, -2)
 
 
 def _own(space: Workspace, values: Array) -> Array:

@@ -11,6 +11,7 @@ from ..basics import Array, Extent
 from .noise import Noise
 from .parameters import Parameters, Shapes
 from .primitives import Activate, Op
+from .script import computing
 from .workspace import DATA, Workspace
 
 # Many rows pass in pieces of about this many values, which stay in the processor's cache.
@@ -82,7 +83,7 @@ class Forward:
         space, count = self._space, len(self._rows)
         held = {slot: space.flat(space.value(slot)) for slot in slots}
         found = {slot: np.empty((*x.shape[:-1], count), space.dtype) for slot, x in held.items()}
-        with np.errstate(all="ignore"):
+        with computing():
             for start in range(0, count, space.rows):
                 piece = self._rows[start : start + space.rows]
                 space.batch[..., : len(piece), :] = piece

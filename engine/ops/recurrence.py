@@ -172,10 +172,10 @@ class LstmCell(Recur):
         by_state, by_cell = slopes.stacked(0, 2), slopes.stacked(2, 6)
         for t in reversed(range(steps)):
             state, cell = flow.at(t, weights, slopes[1:5]), slopes[0:1][t]
-            space.call(np.multiply, by_state[t], state[..., None, :, :], by_state[t])
+            space.apply(np.multiply, [by_state[t], state[..., None, :, :]], by_state[t])
             if t < steps - 1:
                 space.call(np.add, cell, slopes[5:6][t + 1], cell)
-            space.call(np.multiply, by_cell[t], cell[..., None, :, :], by_cell[t])
+            space.apply(np.multiply, [by_cell[t], cell[..., None, :, :]], by_cell[t])
         self._learn(space, gradients, joined, slopes[1:5])
 
 
@@ -224,7 +224,7 @@ class GruCell(Recur):
         matrix, every = self._matrix(space.weights), slopes.stacked(0, 5)
         for t in reversed(range(steps)):
             state = flow.at(t, matrix[..., :n, :], slopes[0:3], slopes[4:5])
-            space.call(np.multiply, every[t], state[..., None, :, :], every[t])
+            space.apply(np.multiply, [every[t], state[..., None, :, :]], every[t])
 
         sums, taken = (
             _Parts(_side_by_side(space, slopes[0:4]), n),

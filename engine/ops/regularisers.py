@@ -37,27 +37,31 @@ class Normalise:
             lazy(self._column(space.weights, name))
             for name in (self.mean, self.variance, self.scale, self.bias)
         )
-        if space.training and not self.frozen:
+        own = space.training and not self.frozen
+        if own:
             mean = space.keep(_mean_of_rows(x))
-            variance = space.keep(_mean_of_rows(np.square(x - mean)))
-            self._remember(space, self.mean, mean)
-            count = x.shape[-1]
-            self._remember(space, self.variance, variance * (count / max(count - 1, 1)))
+        centred = space.keep(x - mean)
+        if own:
+            count, squares = x.shape[-1], _dots(space, centred, centred)
+            variance = squares * (1 / count)
+            self._remember(space, self.mean, mean * MOMENTUM)
+            self._remember(space, self.variance, squares * (MOMENTUM / max(count - 1, 1)))
         spread = space.keep(np.sqrt(variance + EPSILON))
-        standard = space.keep((x - mean) / spread)
-        space.kept[self] = standard, spread
-        space.assign(space.value(self.out, self.units), standard * scale + bias)
+        gain = space.keep(scale / spread)
+        space.kept[self] = centred, spread, gain
+        space.assign(space.value(self.out, self.units), centred * gain + bias)
 
     def backward(self, space: Workspace, gradients: Parameters) -> None:
-        standard, spread = space.kept[self]
+        centred, spread, gain = space.kept[self]
         delta = lazy(space.delta(self.out, self.units))
-        shift, stretch = (space.keep(_mean_of_rows(each)) for each in (delta, delta * standard))
-        space.assign(self._column(gradients, self.bias), shift * delta.shape[-1])
-        space.assign(self._column(gradients, self.scale), stretch * delta.shape[-1])
+        count = delta.shape[-1]
+        by_bias, by_scale = (self._column(gradients, name) for name in (self.bias, self.scale))
+        space.assign(by_bias, delta @ np.ones((count, 1)))
+        space.assign(by_scale, _dots(space, delta, centred) / spread)
         if space.training and not self.frozen:
             # Each row also moves the batch's mean and variance.
-            delta = delta - shift - standard * stretch
-        gain = lazy(self._column(space.weights, self.scale)) / spread
+            stretch = lazy(by_scale) / spread * (1 / count)
+            delta = delta - (centred * stretch + lazy(by_bias) * (1 / count))
         space.send_back(self.source, delta * gain, self.units)
 
     def folded(self, weights: Weights) -> tuple[Array, Array]:
@@ -72,9 +76,16 @@ class Normalise:
     def _column(self, vectors: Parameters, name: str) -> Array:
         return vectors[name][..., self.units, None]
 
-    def _remember(self, space: Workspace, name: str, latest: Tensor) -> None:
+    def _remember(self, space: Workspace, name: str, share: Tensor) -> None:
         running = self._column(space.weights, name)
-        space.assign(running, lazy(running) * (1 - MOMENTUM) + latest * MOMENTUM)
+        space.assign(running, lazy(running) * (1 - MOMENTUM) + share)
+
+
+def _dots(space: Workspace, a: Tensor, b: Tensor) -> Tensor:
+    """For each unit, Σ a · b over the rows, in one pass."""
+    sums = space.zeros(a.shape[-2], 1)
+    space.call(np.vecdot, *a.operands, *b.operands, sums[..., 0])
+    return lazy(sums)
 
 
 def _mean_of_rows(values: Tensor) -> Tensor:

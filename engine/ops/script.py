@@ -5,7 +5,9 @@ Small networks are bound by Python's cost per call, so a step must not allocate 
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from operator import setitem
 
 import numpy as np
 from numpy.typing import DTypeLike
@@ -13,8 +15,20 @@ from numpy.typing import DTypeLike
 from ..basics import Array
 from .expression import Expression, Tensor, lazy
 from .memory import aligned_zeros
+from .products import Call, product_calls
 
-Call = Callable[[], object]
+# Up to so many values, a copy that repeats an array is quicker than broadcasting it.
+MOST_REPEATED = 16_384
+# NumPy copies shorter runs of memory than this into a buffer. Its usual 8,192 costs up to a half.
+BUFFER = 512
+
+
+@contextmanager
+def computing() -> Iterator[None]:
+    """The state in which to run scripts. An overflow shows in the results, and needs no warning."""
+    with np.errstate(all="ignore"):  # This also restores the size of the buffer.
+        np.setbufsize(BUFFER)
+        yield
 
 
 class Script:
@@ -22,6 +36,7 @@ class Script:
         self.dtype = np.dtype(dtype)
         self.calls: list[Call] = []
         self._spare: defaultdict[tuple[int, ...], list[Array]] = defaultdict(list)
+        self._constants: dict[tuple[tuple[int, ...], float], Array] = {}
 
     def run(self) -> None:
         for call in self.calls:
@@ -33,14 +48,38 @@ class Script:
         if _is_step(formula) and formula.shape == out.shape:
             self._emit(formula, out)
         else:
-            self.calls.append(partial(np.copyto, out, self._array(self.keep(formula))))
+            self.copy(self._array(self.keep(formula)), out)
 
     def call(self, function: Callable[..., object], *arguments: object) -> None:
         """Appends one call as it is: for the steps of a loop, which are too many to trace."""
         self.calls.append(partial(function, *arguments))
 
+    def copy(self, values: Array, out: Array) -> None:
+        alike = values.shape == out.shape and values.dtype == out.dtype and out.size
+        if alike and values.strides[-1:] == out.strides[-1:] == (out.itemsize,):
+            # As one item each, short runs of memory are copied twice as quickly.
+            run = np.dtype((np.void, out.shape[-1] * out.itemsize))
+            values, out = values.view(run), out.view(run)
+        self.call(setitem, out, ..., values)
+
+    def apply(self, function: np.ufunc, arrays: list[Array], out: Array) -> None:
+        """Appends the quickest spelling of `function(*arrays, out=out)`."""
+        for i, values in enumerate(arrays):
+            if values.size > 1 and values.shape != out.shape and out.size <= MOST_REPEATED:
+                repeated = self._borrow(out.shape)
+                self.copy(values, repeated)
+                self.apply(function, [*arrays[:i], repeated, *arrays[i + 1 :]], out)
+                self._spare[out.shape].append(repeated)
+                return
+        if function in (np.maximum, np.minimum):
+            # These two are vectorised only between whole arrays.
+            arrays = [each if each.ndim else self._filled(out.shape, each) for each in arrays]
+            self.calls.append(partial(function, *arrays, out=out))
+        else:
+            self.call(function, *arrays, out)
+
     def product(self, left: Array, right: Array, out: Array) -> None:
-        self.calls.append(_product(left, right, out))
+        self.calls += product_calls(left, right, out)
 
     def keep(self, formula: Tensor) -> Tensor:
         """Computes a formula into an array of its own, for later formulas to read."""
@@ -79,9 +118,30 @@ class Script:
                 borrowed.append(place)
             self._emit(operand, place)
             arrays.append(place)
-        self.calls.append(_bind(step, arrays, out))
+        if step.function is np.matmul:
+            self.product(arrays[0], arrays[1], out)
+        elif step.reduces:
+            self._reduce(step.function, arrays[0], out)
+        else:
+            self.apply(step.function, arrays, out)
         for place in borrowed:
             self._spare[place.shape].append(place)
+
+    def _reduce(self, function: np.ufunc, values: Array, out: Array) -> None:
+        units = values.shape[-2]
+        if function is np.add:
+            self.product(np.ones((1, units), self.dtype), values, out)
+        elif units == 2:
+            self.apply(function, [values[..., :1, :], values[..., 1:, :]], out)
+        else:
+            self.call(function.reduce, values, -2, None, out, True)
+
+    def _filled(self, shape: tuple[int, ...], value: Array) -> Array:
+        key = shape, float(value)
+        if key not in self._constants:
+            self._constants[key] = aligned_zeros(shape, self.dtype)
+            self._constants[key][...] = value
+        return self._constants[key]
 
     def _borrow(self, shape: tuple[int, ...]) -> Array:
         spare = self._spare[shape]
@@ -91,34 +151,6 @@ class Script:
         # As a 0-d array, a constant spares NumPy a conversion in every call.
         plain = operand.operands[0] if isinstance(operand, Expression) else operand
         return np.asarray(plain, self.dtype)
-
-
-def _bind(step: Expression, arrays: list[Array], out: Array) -> Call:
-    """The quickest spelling of one step."""
-    function, first = step.function, arrays[0]
-    assert function is not None
-    if step.reduces and function is np.add:
-        return _product(np.ones((1, first.shape[-2]), out.dtype), first, out)
-    if step.reduces and first.shape[-2] == 2:
-        return partial(function, first[..., :1, :], first[..., 1:, :], out=out)
-    if step.reduces:
-        return partial(function.reduce, first, -2, None, out, True)
-    if function is np.matmul:
-        return _product(first, arrays[1], out)
-    if function in (np.maximum, np.minimum) and isinstance(step.operands[1], int | float):
-        # These two are vectorised only between whole arrays.
-        return partial(function, first, np.full_like(out, arrays[1]), out=out)
-    if function in (np.maximum, np.minimum):
-        return partial(function, *arrays, out=out)
-    return partial(function, *arrays, out)
-
-
-def _product(left: Array, right: Array, out: Array) -> Call:
-    # `dot` costs half as much per call as `matmul`, but knows no leading axis, and would copy
-    # an array that has gaps.
-    if out.ndim == 2 and out.flags.c_contiguous and left.flags.forc and right.flags.forc:
-        return partial(left.dot, right, out)
-    return partial(np.matmul, left, right, out)
 
 
 def _is_step(operand: Tensor) -> bool:

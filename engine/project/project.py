@@ -16,7 +16,7 @@ from ..data.table import Table
 from ..network.graph import Network
 from ..network.weights import initial_weights
 from ..ops.activations import Softmax
-from ..training.agent.trainer import agent
+from ..training.agent.trainer import Agent
 from ..training.contest.trainer import Contest
 from ..training.learner import precision
 from ..training.objective import no_target
@@ -97,7 +97,7 @@ class Project:
 
     def _trainer(self, run: Run) -> Training:
         if world := self.data.origin.world:
-            return agent(self.network, self.settings, world, run)
+            return Agent(self.network, self.settings, world, run)
         kind = Contest if self.data.recipe.imitated else Trainer
         return kind(self.network, self.settings, self.task(), run)
 

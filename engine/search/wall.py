@@ -21,7 +21,8 @@ from ..training.cohort import Cohort, shared_settings
 from ..training.history import MOST_ROWS, History
 from ..training.learner import precision
 from ..training.run import Run
-from ..training.trainer import Task, Trainer
+from ..training.task import Task
+from ..training.trainer import Trainer
 from .space import VARIABLES, Choice, Space, applied, label
 
 MOST_VARIANTS, MOST_BYTES = 64, 2 * 2**30

@@ -7,13 +7,9 @@ import numpy as np
 
 from ..basics import Array
 from ..ops.regularisers import Normalise
-from .learner import Backpropagation, Learner
+from .learner import STEPS_BETWEEN_FLUSHES, Backpropagation, Learner
 from .task import Examples, Uncoded
 
-# A moment that has decayed below this is set to 0 before it becomes a denormal number, with
-# which some processors compute a hundred times more slowly.
-NEGLIGIBLE = 1e-30
-STEPS_BETWEEN_FLUSHES = 100
 # Uncoded examples are measured in stretches of so many batches. Others are by the epoch.
 STEPS_A_STRETCH = 20
 
@@ -94,7 +90,7 @@ class Batches:
         if count == left:
             self._learn_rows(1, len(self._examples) - self.row)
         if count == until_flush or (count == left and self._epoch % 8 == 7):
-            self._learner.moments *= np.abs(self._learner.moments) > NEGLIGIBLE
+            self._learner.flush()
         return count
 
     def _learn_rows(self, count: int, size: int) -> None:

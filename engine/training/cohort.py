@@ -12,6 +12,7 @@ from msgspec import structs
 from ..basics import Array
 from ..network.graph import Network
 from ..ops.program import Forward
+from ..ops.script import computing
 from .batches import Batches
 from .convergence import Convergence
 from .history import MEASURES
@@ -60,10 +61,7 @@ class Cohort:
         self._flat = learner.weights.flat.reshape(len(members), -1)
         self._task = task
         self._validation = Forward(learner.program, learner.weights, task.validation.inputs)
-        names = [name for name in network.matrices() if name in learner.program.shapes]
-        existing = network.existing()
-        self._wires = {name: max(1, int(existing[name].sum())) for name in names}
-        columns = [*MEASURES, *self._wires]
+        columns = [*MEASURES, *learner.wires]
         self._referees = [Referee(*each, columns) for each in zip(members, runs, strict=True)]
         self._unrecorded, self._seconds = not len(runs[0].history), 0.0
         jumps = has_steps(network.output) and not isinstance(learner.rule, Delta)
@@ -83,7 +81,7 @@ class Cohort:
     def advance(self, batches: int, waited: float = 0.0) -> None:
         """Trains on so many batches, unless all end first. `waited` seconds count as training."""
         began = time.perf_counter() - waited - self._seconds
-        with np.errstate(all="ignore"):
+        with computing():
             if self._unrecorded:
                 self._unrecorded = False
                 self._record(self._measure_sample(self._task.train, MOST_STARTING_ROWS))
@@ -108,7 +106,7 @@ class Cohort:
     def measures(self) -> list[dict[str, float]]:
         """Of the weights as they are now, under the names of the history's columns."""
         parts = self._task.train, self._task.validation
-        with np.errstate(all="ignore"):
+        with computing():
             found = np.hstack([self._measure_sample(part, MOST_MEASURED_ROWS) for part in parts])
         return [dict(zip(MEASURES[1:], row, strict=True)) for row in found.tolist()]
 
@@ -175,9 +173,7 @@ class Cohort:
         learner, held_out = self._learner, self._task.validation
         sums = self._validation.value(learner.objective.slot)
         validation = self._measure(sums, held_out.targets, held_out.importance)
-        sizes, spans = np.abs(self._flat), learner.weights.spans
-        magnitudes = [sizes[:, spans[name]].sum(1) / count for name, count in self._wires.items()]
-        rows = np.column_stack([train, validation, *magnitudes]).tolist()
+        rows = np.column_stack([train, validation, *learner.magnitudes()]).tolist()
         for i in self._training():
             weights = partial(learner.weights.named, self._flat[i])
             self._referees[i].record([self.epoch, *rows[i]], weights)

@@ -26,6 +26,11 @@ from .run import Run
 from .settings import Settings
 from .update import L1_MOMENTS, write_update
 
+# A moment that has decayed below this is set to 0 before it becomes a denormal number, with
+# which some processors compute a hundred times more slowly.
+NEGLIGIBLE = 1e-30
+STEPS_BETWEEN_FLUSHES = 100
+
 
 def has_steps(layer: object) -> bool:
     functions = layer.functions if isinstance(layer, Summing) else ()
@@ -72,6 +77,13 @@ class Learner:
         padded = (count, *stack, -(-size // CACHE_LINE) * CACHE_LINE)
         self.moments = aligned_zeros(padded, flat.dtype)[..., :size]
         self.steps = [0]
+        existing = network.existing()
+        # For each matrix, how many wires it has.
+        self.wires = {
+            name: int(existing[name].sum())
+            for name in network.matrices()
+            if name in self.program.shapes
+        }
         self.rate = np.zeros((*stack, 1) if stack else (), flat.dtype)
         self.seek(0, 0)
         self.update = self._write_update(network, settings)
@@ -83,6 +95,7 @@ class Learner:
 
     def resume(self, runs: Sequence[Run]) -> None:
         """Takes the state of a run for each network."""
+        self.moments[...], self.steps[0] = 0, 0
         for i, run in enumerate(runs):
             member: int | EllipsisType = i if self.weights.stack else ...
             self.weights.load(run.weights, member)
@@ -93,10 +106,18 @@ class Learner:
                     self.moments[:shared, member], self.steps[0] = run.moments[:shared], run.steps
         self.seek(runs[0].epoch, runs[0].row)
 
+    def flush(self) -> None:
+        self.moments *= np.abs(self.moments) > NEGLIGIBLE
+
+    def magnitudes(self) -> list[Array]:
+        """For each matrix in `wires`, the mean size of its weights in each network."""
+        sizes, spans = np.abs(self.weights.flat), self.weights.spans
+        return [sizes[..., spans[name]].sum(-1) / max(n, 1) for name, n in self.wires.items()]
+
     def _write_update(self, network: Network, settings: Settings) -> Script:
         wires, free = self.weights.zeros(), self.weights.zeros()
         free.load(learned(network, settings))
-        for name in network.matrices().keys() & self.program.shapes.keys():
+        for name in self.wires:
             wires[name][...] = 1
         strengths = np.transpose([member.penalty.strengths for member in self.members])
         l1, l2 = (wires.flat * each.reshape(self.rate.shape) for each in strengths)

@@ -6,9 +6,7 @@ from ..network.graph import Network
 from .cohort import Cohort
 from .run import Ending, Run
 from .settings import Settings
-from .task import Examples, Task
-
-__all__ = ["Examples", "Task", "Trainer", "Training"]
+from .task import Task
 
 
 class Training(Protocol):

@@ -13,7 +13,8 @@ from neuroloom.engine.training.losses import Loss
 from neuroloom.engine.training.penalties import Penalty
 from neuroloom.engine.training.run import Run
 from neuroloom.engine.training.settings import Optimiser, Settings
-from neuroloom.engine.training.trainer import Examples, Task, Trainer
+from neuroloom.engine.training.task import Examples, Task
+from neuroloom.engine.training.trainer import Trainer
 
 from .graphs import TANH, dense, with_ones
 

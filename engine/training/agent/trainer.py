@@ -11,23 +11,18 @@ from ...basics import Array
 from ...data.worlds.catalogue import World
 from ...network.graph import Network
 from ...ops.parameters import Weights
-from ..batches import NEGLIGIBLE, STEPS_BETWEEN_FLUSHES
+from ...ops.script import computing
 from ..history import MEASURES
-from ..learner import Learner
+from ..learner import STEPS_BETWEEN_FLUSHES, Learner
 from ..referee import Referee
 from ..run import Best, Ending, Run
 from ..settings import Settings
-from ..trainer import Training
 from .memory import Memory
 from .policy import PRACTICE, TRIAL, Policy
 from .update import Update
 
 MOST_ROWS = 1024  # Of a batch.
 EPISODES_BETWEEN_TRIALS = 10
-
-
-def agent(network: Network, settings: Settings, world: World, run: Run) -> Training:
-    return Agent(network, settings, world, run)
 
 
 def whereabouts(run: Run, world: World) -> Array | None:
@@ -59,9 +54,6 @@ class Agent:
         self._rows = min(settings.batch_size or MOST_ROWS, MOST_ROWS)
         self._actor = Policy(learner.program, learner.weights, world, 1)
         self._update = Update(learner, world, self._rules.discount, self._rows)
-        existing = network.existing()
-        names = [name for name in network.matrices() if name in learner.program.shapes]
-        self._wires = {name: max(1, int(existing[name].sum())) for name in names}
         self._usual_length = world.most_steps / 4
         self._unrecorded, self._seconds = not len(run.history), 0.0
         self._take_up(run)
@@ -83,7 +75,7 @@ class Agent:
         if self._judge.final:
             self._take_up(self._judge.final.resumed())
         began = time.perf_counter() - waited - self._seconds
-        with np.errstate(all="ignore"):
+        with computing():
             if self._unrecorded:
                 self._unrecorded = False
                 self._record(math.nan, math.nan)
@@ -110,9 +102,8 @@ class Agent:
     def _take_up(self, run: Run) -> None:
         """Whatever no longer fits the network or the world begins afresh."""
         learner, world = self._learner, self._world
-        learner.moments[...], learner.steps[0] = 0, 0
         learner.resume([run])
-        self._judge = _Judge(self._settings, run, [*MEASURES, "reward", *self._wires])
+        self._judge = _Judge(self._settings, run, [*MEASURES, "reward", *learner.wires])
         self._epoch, self._seconds = run.epoch, 0.0
         clock, reward, loss = _saved(run, "tally", np.zeros(3)).tolist()
         self._clock = int(clock) % 2**53  # Steps in all. A float counts no further.
@@ -160,7 +151,7 @@ class Agent:
         if not self._clock % self._rules.period:
             self._set_target(learner.weights.copied())
         if not self._clock % STEPS_BETWEEN_FLUSHES:
-            learner.moments[np.abs(learner.moments) < NEGLIGIBLE] = 0
+            learner.flush()
         if outcome.ended or self._row >= world.most_steps:
             self._end_episode()
 
@@ -182,10 +173,9 @@ class Agent:
         return float(policy.rewards(starts).mean())
 
     def _record(self, loss: float, reward: float) -> None:
-        weights = self._learner.weights
-        sizes = [np.abs(weights[name]).sum() / count for name, count in self._wires.items()]
+        sizes = map(float, self._learner.magnitudes())
         row = [self._epoch, loss, math.nan, math.nan, math.nan, reward, *sizes]
-        self._judge.record(row, weights.copied)
+        self._judge.record(row, self._learner.weights.copied)
 
     def _state(self) -> Run:
         learner, tally = self._learner, np.array([self._clock, self._reward, self._loss])

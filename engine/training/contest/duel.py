@@ -10,7 +10,8 @@ from ...basics import Array
 from ...network.graph import Network
 from ...ops.expression import lazy
 from ...ops.noise import LOTS, Noise
-from ...ops.script import Call, Script
+from ...ops.products import Call
+from ...ops.script import Script
 from ...ops.workspace import DATA
 from ..learner import Backpropagation, Learner, precision
 from ..settings import Settings

@@ -11,10 +11,11 @@ from ...basics import Array
 from ...network.graph import Network
 from ...ops.noise import Noise
 from ...ops.program import Forward
+from ...ops.script import computing
 from ...ops.workspace import DATA
-from ..batches import NEGLIGIBLE, STEPS_BETWEEN_FLUSHES, Batches
+from ..batches import Batches
 from ..history import MEASURES
-from ..learner import Learner
+from ..learner import STEPS_BETWEEN_FLUSHES, Learner
 from ..referee import Referee
 from ..run import Ending, Glimpse, Run
 from ..settings import Settings
@@ -50,13 +51,6 @@ class Contest:
         self._duel = duel = Duel(network, settings, task.train.answers(np.zeros(1, int))[0])
         self._sides = duel.discriminator, duel.generator
         self._batches = Batches(duel.on_real, task.train, duel.complete)
-        existing, matrices = network.existing(), network.matrices()
-        self._wires = {
-            name: (side.weights[name], max(1, int(existing[name].sum())))
-            for side in self._sides
-            for name in matrices
-            if name in side.program.shapes
-        }
         self._take_up(replace(run, best=None))
 
     @property
@@ -75,7 +69,7 @@ class Contest:
         if self.ending:
             self._take_up(self.snapshot().resumed())
         began = time.perf_counter() - waited - self._seconds
-        with np.errstate(all="ignore"):
+        with computing():
             if self._unrecorded:
                 self._unrecorded = False
                 self._record(self._measure_sample())
@@ -94,7 +88,7 @@ class Contest:
             self._referee.end(self._state(), "stopped")
 
     def measures(self) -> dict[str, float]:
-        with np.errstate(all="ignore"):
+        with computing():
             return dict(zip(self._columns[1:], self._row(self._measure_sample()), strict=False))
 
     def snapshot(self) -> Run:
@@ -102,7 +96,7 @@ class Contest:
 
     @property
     def _columns(self) -> list[str]:
-        return [*MEASURES, GENERATOR_LOSS, *self._wires]
+        return [*MEASURES, GENERATOR_LOSS, *(name for side in self._sides for name in side.wires)]
 
     def _take_up(self, run: Run) -> None:
         judge, forger = self._sides
@@ -110,7 +104,6 @@ class Contest:
         own = run.state.get(MOMENTS) if run.moments is not None else None
         fits = own is not None and own.shape[1:] == forger.moments.shape[1:]
         for side, moments in (judge, run.moments), (forger, own if fits else None):
-            side.moments[...], side.steps[0] = 0, 0
             side.resume([replace(run, moments=moments)])
         self._referee = Referee(self._settings, run, self._columns)
         self._unrecorded = not len(run.history)
@@ -138,11 +131,11 @@ class Contest:
         self._stretches: list[tuple[int, Array]] = []
 
     def _learn(self, most: int) -> int:
-        batches, moments = self._batches, self._duel.generator.moments
+        batches = self._batches
         count = batches.learn(most)
         # `Batches` does this for the discriminator, and always comes back at these points.
         if not batches.left or not (batches.an_epoch - batches.left) % STEPS_BETWEEN_FLUSHES:
-            moments *= np.abs(moments) > NEGLIGIBLE
+            self._duel.generator.flush()
         return count
 
     def _end_stretch(self) -> None:
@@ -177,7 +170,7 @@ class Contest:
         self._referee.end(replace(self._state(), moments=None, steps=0, state={}), "diverged")
 
     def _record(self, found: Array) -> None:
-        sizes = [float(np.abs(weights).sum()) / count for weights, count in self._wires.values()]
+        sizes = [float(size) for side in self._sides for size in side.magnitudes()]
         self._referee.record([self.epoch, *self._row(found), *sizes], dict)
 
     @staticmethod
