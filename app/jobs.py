@@ -70,6 +70,7 @@ class Work(QObject):
     """One job at a time, watched by a timer. A cancelled job's outcome is never heard of."""
 
     ticked = Signal()  # While it runs, and once more at its end, before the outcome.
+    ended = Signal()  # In whatever way, also by `stop`.
     finished = Signal(object)
     refused = Signal(str)
     failed = Signal()  # The window is told of the error too, unless the work is `quiet`.
@@ -119,8 +120,10 @@ class Work(QObject):
         self._let_go()
 
     def _let_go(self) -> None:
-        self._job = None
+        job, self._job = self._job, None
         self._timer.stop()
+        if job:
+            self.ended.emit()
 
     def _look(self) -> None:
         assert self._job

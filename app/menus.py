@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QMenu, 
 from .actions import menus
 from .actions.action import Action, Menu
 from .controls.widgets import key_name
+from .dialogs.holding import holder
 from .document import Change
 from .help.catalogue import Catalogue, Command
 from .icons import icon
@@ -119,4 +120,4 @@ def _run(action: Action) -> None:
     # What was typed and not yet entered counts, as the user sees it standing there.
     if isinstance(field := QApplication.focusWidget(), QAbstractSpinBox | QLineEdit):
         field.editingFinished.emit()
-    action.run()
+    holder().when_free(action.run)

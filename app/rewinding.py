@@ -44,6 +44,11 @@ def move(document: Document, by: int) -> None:
     visit(document, epoch, by if epoch >= timeline.first else 0)
 
 
+def as_of(document: Document) -> str:
+    """For a sentence on what was made of the model that is shown."""
+    return f" as of epoch {document.run.epoch:,}" if document.rewound else ""
+
+
 def position(document: Document) -> str:
     """Which epoch is shown, if it is not simply the latest."""
     run, moment = document.run, document.moment
@@ -91,6 +96,9 @@ class Retracer(QObject):
     def _take(self, past: Timeline | None) -> None:
         document = self._document
         if (epoch := document.sought) is not None:
-            track = document.track
-            document.take_up(replace(track, timeline=track.timeline.preceded_by(past)))
+            track = replace(document.track, timeline=document.track.timeline.preceded_by(past))
+            if track.moment(epoch) and not document.rewound:
+                document.track = track  # The visit shows it, and once is enough.
+            else:
+                document.take_up(track)
             visit(document, epoch)

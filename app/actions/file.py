@@ -31,7 +31,7 @@ def menu(parts: Parts) -> Menu:
     def exporting() -> "Exporting":
         from ..commands.exporting import Exporting  # Only now, so that the window comes up sooner.
 
-        return Exporting(parts.window, parts.document, parts.runner, files)
+        return Exporting(parts.window, parts.document, files)
 
     def predicts() -> bool:
         return parts.document.project.data.subject not in INSTEAD

@@ -84,9 +84,8 @@ class Bookmarks(QObject):
         if any(map(_has_own_rows, (model, *sitting.left.values(), *sitting.proofs.values()))):
             return False
         try:
-            wait_for(
-                self._window, self._runner, "Saving…", partial(self._write, path, model, sitting)
-            )
+            work = partial(self._write, path, model, sitting)
+            wait_for(self._window, self._runner, "Saving…", work, saves=True)
         except (Refusal, OSError, Cancelled):
             return False
         return True

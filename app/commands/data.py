@@ -33,7 +33,7 @@ from ...engine.project.subjects import forecasts, pictures, texts
 from ...engine.project.tables import TYPED_TABLE, lost_inputs
 from ..dialogs.messages import refusals_told
 from ..dialogs.preview import Preview, Read
-from ..dialogs.reading_options import settle
+from ..dialogs.reading_options import settled
 from ..dialogs.typed_table import TypedTable
 from ..dialogs.waiting import wait_for
 from ..document import Document
@@ -240,8 +240,7 @@ class DataCommands:
             try:
                 return self._wait(title, partial(read, options)), options
             except Ambiguous as ambiguity:
-                answer = settle(self._window, ambiguity)
-                options = structs.replace(options, **{ambiguity.option: answer})
+                options = settled(self._window, options, ambiguity)
 
     def _use_generation(self, title: str, generation: Generation) -> None:
         own = self._document.project.data.origin.generation is None

@@ -5,13 +5,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from ...engine.basics import Progress
 from ...engine.export import FORMATS, Format, export, history, obstacle
 from ...engine.export.pipeline import Pipeline
 from ..dialogs.export import ExportDialog, Offer
 from ..dialogs.messages import refusals_told
-from ..dialogs.waiting import wait_for
 from ..document import Document, Notice
-from ..runner import Runner
+from ..rewinding import as_of
+from .apart import export_apart
 from .files import FileCommands
 
 # For suggested names, which must differ from the data's and from each other.
@@ -19,10 +20,8 @@ ENDINGS = {"history": " history", "xlsx": " model", "pytorch": "_torch", "keras"
 
 
 class Exporting:
-    def __init__(
-        self, window: QWidget, document: Document, runner: Runner, files: FileCommands
-    ) -> None:
-        self._window, self._document, self._runner, self._files = window, document, runner, files
+    def __init__(self, window: QWidget, document: Document, files: FileCommands) -> None:
+        self._window, self._document, self._files = window, document, files
         self._last = ""
 
     def choose(self, further: Mapping[str, Sequence[Offer]]) -> None:
@@ -55,11 +54,18 @@ class Exporting:
         kinds = {format.title: format.suffix}
         ending = " weights" if format.bare else ENDINGS.get(format.name, "")
         path = self._files.destination("Export", ending, kinds)
-        model, when = self._document.model, self._files.when()
-        work = partial(export, model, path, format.name, with_rows=with_rows)
-        done = wait_for(self._window, self._runner, "Exporting…", work)
-        text = done.report(when) + " The network has not been trained yet." * model.untrained
-        self._document.noticed.emit(Notice(text))
+        model, when = self._document.model, as_of(self._document)
+
+        def work(progress: Progress) -> Notice:
+            if format.name == "onnx":
+                told = export_apart(model, path, format.name, when, progress)
+            else:
+                told = export(model, path, format.name, progress, with_rows).report(when)
+            return Notice(told + " The network has not been trained yet." * model.untrained)
+
+        self._files.chores.start(
+            "Exporting…", work, lambda done: self._document.noticed.emit(done())
+        )
 
 
 def _group(format: Format) -> str:

@@ -1,4 +1,4 @@
-"""Opening and saving projects, and handing models and predictions on."""
+"""Opening and saving projects, and where the file choosers start."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,40 +6,32 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from ...engine.analysis.scoring.evaluation import assess_table
-from ...engine.basics import Refusal, counted
-from ...engine.data.readers import SUFFIXES
-from ...engine.data.readers.folders import IMAGE_SUFFIXES
 from ...engine.lessons import saving
 from ...engine.lessons.opening import OPENABLE, is_named
-from ...engine.project.new_data.pictures import takes_pictures
 from ...engine.project.storage.file import SUFFIX
-from ..dialogs.folders import folder_to_open, wants_one_file
+from ..dialogs.chores import Chores, Outcome
+from ..dialogs.folders import folder_to_open
 from ..dialogs.messages import (
     Button,
     file_to_open,
     file_to_write,
     refusals_told,
     saved_or_discarded,
-    show_window,
     tell,
 )
 from ..dialogs.waiting import wait_for
 from ..document import Document, Notice
+from ..jobs import Cancelled
 from ..memory import recall, remember, stamp
+from ..rewinding import as_of
 from ..runner import Runner
 from . import recent
 from .bookmarks import Bookmarks
 from .clashes import wants_to_replace
 from .data import DataCommands
-from .importing import KINDS, holds_weights, import_file
-
-PROJECTS = {"Projects and lessons": " ".join(f"*{suffix}" for suffix in OPENABLE)}
-SHEETS = {"CSV": ".csv", "Excel workbook": ".xlsx", "Tab-separated": ".tsv"}
-TABLES = {"Tables": " ".join(f"*{suffix}" for suffix in SUFFIXES)}
-
-IMAGES = {"Images": " ".join(f"*{suffix}" for suffix in IMAGE_SUFFIXES)}
-ARRAYS = {"Arrays of pictures": "*.npz *ubyte *ubyte.gz"}
+from .importing import holds_weights, import_file
+from .kinds import ARRAYS, PROJECTS, TABLES, WEIGHTS
+from .predicting import Predicting
 
 
 def _is_there(path: Path) -> bool:
@@ -55,6 +47,7 @@ class FileCommands:
     ) -> None:
         self._window, self._document, self._runner, self._data = window, document, runner, data
         self._folder: Path | None = None
+        self.chores = Chores(window, runner)
         self.bookmarks = Bookmarks(window, document, runner)
 
     @property
@@ -120,7 +113,7 @@ class FileCommands:
 
     def choose_weights(self) -> None:
         with refusals_told(self._window):
-            path = file_to_open(self._window, "Import weights", self.folder, KINDS)
+            path = file_to_open(self._window, "Import weights", self.folder, WEIGHTS)
             self.folder = path.parent
             import_file(self._window, self._document, self._runner, path)
 
@@ -134,6 +127,10 @@ class FileCommands:
             self._open_data(path, self._data.open_pictures)
 
     def may_close(self) -> bool:
+        try:
+            self.chores.finish()
+        except Cancelled:
+            return False
         if self.bookmarks.keep() or not self._document.modified:
             return True
         self._runner.pause()
@@ -149,63 +146,22 @@ class FileCommands:
         return self._save(None)
 
     def save_model(self) -> None:
+        def then(outcome: Outcome[None]) -> None:
+            outcome()
+            self._say(f"Saved the model{when} to {path.name}. It holds none of the rows.")
+
         with refusals_told(self._window):
             path = self.destination(
                 "Save the model, without its rows", " model", {"Neuroloom model": SUFFIX}
             )
-            own = self._document.path
-            if own and own.resolve() == path.resolve():
-                raise Refusal(
-                    "That is the project's file, which would lose its rows. Use another name."
-                )
-            model, when = self._document.model.without_rows(), self.when()
-            wait_for(self._window, self._runner, "Saving…", partial(model.save, path))
-            self._say(f"Saved the model{when} to {path.name}. It holds none of the rows.")
+            model, when = self._document.model.without_rows(), as_of(self._document)
+            self.chores.start("Saving…", partial(model.save, path), then)
 
     def predict(self) -> None:
-        from ...engine.export.tables.predictions import predict_file
-
-        with refusals_told(self._window):
-            source = self._new_data("to predict", singly=True)
-            suggested = source.with_name(f"{source.stem} predictions")
-            path = file_to_write(self._window, "Save the predictions", suggested, SHEETS)
-            model, when = self._document.model, self.when()
-            work = partial(predict_file, model, source, path)
-            done = self._data.read_settled("Predicting…", work)[0]
-            told = f"Wrote predictions{when} for {counted(done.rows, self._noun)} to {path.name}."
-            self._say(" ".join([told, *done.notes]))
+        Predicting(self._window, self._document, self.chores, self.folder).predict()
 
     def score_file(self) -> None:
-        from ...engine.project.new_data.rows import read_for
-        from ..results.scores import Scores
-
-        with refusals_told(self._window):
-            source = self._new_data("with targets")
-            model, scores = self._document.model, Scores()
-            read = partial(read_for, model.project.data, source)
-            table = self._data.read_settled("Reading…", read)[0].table
-            work = partial(assess_table, model, table)
-            scores.present(
-                wait_for(self._window, self._runner, "Scoring…", work), table, self._document.theme
-            )
-            show_window(
-                self._window,
-                f"Score on {source.name}, at epoch {model.run.kept_epoch:,}",
-                440,
-                640,
-                scores,
-            )
-
-    @property
-    def _noun(self) -> str:
-        return "picture" if takes_pictures(self._document.project.data) else "row"
-
-    def _new_data(self, purpose: str, singly: bool = False) -> Path:
-        if self._noun == "row":
-            return file_to_open(self._window, f"Rows {purpose}", self.folder, TABLES)
-        if singly and wants_one_file(self._window):
-            return file_to_open(self._window, f"A picture {purpose}", self.folder, IMAGES | ARRAYS)
-        return folder_to_open(self._window, f"A folder of pictures {purpose}", self.folder)
+        Predicting(self._window, self._document, self.chores, self.folder).score()
 
     def _choose(self, title: str, kinds: dict[str, str]) -> None:
         with refusals_told(self._window):
@@ -214,9 +170,11 @@ class FileCommands:
     def _save(self, path: Path | None) -> bool:
         with refusals_told(self._window):
             target, first = self._target(path), not self._document.path
+            if not path:  # A model may still be on its way to this very name.
+                self.chores.finish()
             model = self._document.latest
             work = partial(saving.save, target, model, self._document.sitting)
-            wait_for(self._window, self._runner, "Saving…", work)
+            wait_for(self._window, self._runner, "Saving…", work, saves=True)
             self._document.mark_saved(model, target)
             recent.add(target)
             self.bookmarks.follow_file(model, first)
@@ -235,19 +193,18 @@ class FileCommands:
         if path and (not changed or wants_to_replace(self._window, path)):
             return path
         ending = " copy" if changed else ""
-        return self.destination("Save the project", ending, {"Neuroloom project": SUFFIX})
+        return self.destination("Save the project", ending, {"Neuroloom project": SUFFIX}, own=True)
 
     def _save_shown(self) -> None:
         """Under a name that is asked for, as the project's file holds the later training."""
         self._document.go_on()
         self.save_as()
 
-    def when(self) -> str:
-        return f" as of epoch {self._document.run.epoch:,}" if self._document.rewound else ""
-
-    def destination(self, title: str, ending: str, kinds: dict[str, str]) -> Path:
+    def destination(
+        self, title: str, ending: str, kinds: dict[str, str], own: bool = False
+    ) -> Path:
         suggested = self.folder / f"{self._document.title}{ending}"
-        path = file_to_write(self._window, title, suggested, kinds)
+        path = file_to_write(self._window, title, suggested, kinds, own)
         self.folder = path.parent
         return path
 

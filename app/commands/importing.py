@@ -11,7 +11,6 @@ from ..dialogs.waiting import wait_for
 from ..document import Document
 from ..runner import Runner
 
-KINDS = {"Weights": "*.safetensors *.npz"}
 MATRICES = (".weight.npy", ".weights.npy", ".kernel.npy", "inputs.fill.npy")
 
 

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QProgressBar,
     QPushButton,
     QTabBar,
     QVBoxLayout,
@@ -65,6 +66,19 @@ def button(text: str, help: str, clicked: Callable[[], object] | None = None) ->
     if clicked:
         made.clicked.connect(lambda: clicked())
     return made
+
+
+class ShareBar(QProgressBar):
+    """It only shows that work goes on, until a share of it is known to be done."""
+
+    def __init__(self, name: str, width: int) -> None:
+        super().__init__(maximum=0)
+        self.setAccessibleName(name)
+        self.setMinimumWidth(width)
+
+    def show_share(self, share: float) -> None:
+        self.setMaximum(1000 if share else 0)
+        self.setValue(round(share * 1000))
 
 
 def row(*pieces: Piece, spacing: int = 8, margin: int = 0) -> QBoxLayout:

@@ -5,13 +5,16 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMessageBox, QWidget
 
 from ...engine.basics import Refusal
 from ..controls.widgets import column
+from ..document import Document
 from ..jobs import Cancelled
+from ..memory import stamp
 
 Button = QMessageBox.StandardButton
+DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
 
 
 def tell(
@@ -65,8 +68,14 @@ def file_to_open(parent: QWidget, title: str, folder: Path, kinds: Mapping[str, 
     return _chosen(dialog)
 
 
-def file_to_write(parent: QWidget, title: str, suggested: Path, kinds: Mapping[str, str]) -> Path:
-    """`kinds` maps descriptions to suffixes. Raises `Cancelled`."""
+def file_to_write(
+    parent: QWidget, title: str, suggested: Path, kinds: Mapping[str, str], own: bool = False
+) -> Path:
+    """Every file that the window writes is named here, and so kept off the open project's files.
+
+    `kinds` maps descriptions to suffixes. Only the project itself may replace its `own` file.
+    Raises `Cancelled`, or a `Refusal`.
+    """
     dialog = QFileDialog(parent, title, str(suggested.parent))
     suffixes = {f"{name} (*{suffix})": suffix for name, suffix in kinds.items()}
     dialog.setNameFilters(list(suffixes))
@@ -78,14 +87,30 @@ def file_to_write(parent: QWidget, title: str, suggested: Path, kinds: Mapping[s
     spelled = len(kinds) == 1 or "." in suggested.name or suggested.is_dir()
     dialog.selectFile(suggested.name + next(iter(kinds.values())) * spelled)
     path, suffix = _chosen(dialog), suffixes[dialog.selectedNameFilter()]
-    if path.suffix.lower() in kinds.values():
+    asked = path.suffix.lower() in kinds.values()
+    if not asked:  # To the dialog, a name such as v1.2 already had a suffix.
+        path = path.with_name(path.name + suffix)
+    if not stamp(path):
         return path
-    # To the dialog, a name such as v1.2 already had a suffix.
-    path = path.with_name(path.name + suffix)
+    for window in QApplication.topLevelWidgets():
+        if document := window.findChild(Document, options=DIRECT):
+            _spare(document, path, own)
     question = f"“{path.name}” already exists. Replace it?"
-    if path.exists() and tell(parent, question, Button.Yes | Button.No) != Button.Yes:
+    if not asked and tell(parent, question, Button.Yes | Button.No) != Button.Yes:
         raise Cancelled
     return path
+
+
+def _spare(document: Document, path: Path, own: bool) -> None:
+    from ...engine.export.destination import refuse_source
+
+    for name in (path, path.resolve()):  # Writing follows a link.
+        refuse_source(name, document.project.data)
+    if not own and document.path and document.path.resolve() == path.resolve():
+        raise Refusal(
+            f"“{path.name}” is the open project's file, which would lose its rows. "
+            "Choose another name."
+        )
 
 
 def _chosen(dialog: QFileDialog) -> Path:

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
 from PySide6.QtWidgets import QInputDialog, QWidget
 
-from ...engine.data.readers import Ambiguous, Reading
+from ...engine.data.readers import Ambiguous, Reading, ReadOptions
 from ..controls.fields import Choice
 from ..controls.form import captioned
 from ..controls.widgets import explain, row
@@ -48,7 +49,7 @@ class ReadingOptions(QWidget):
             self._cells[name].setVisible(value is not None and choice.count() > 1)
 
 
-def settle(parent: QWidget, ambiguity: Ambiguous) -> Any:
+def settled(parent: QWidget, options: ReadOptions, ambiguity: Ambiguous) -> ReadOptions:
     """Asks which way a file is meant. Raises `Cancelled`."""
     if ambiguity.option not in OPTIONS:
         raise ambiguity
@@ -58,4 +59,4 @@ def settle(parent: QWidget, ambiguity: Ambiguous) -> Any:
     )
     if not given:
         raise Cancelled
-    return values[answer]
+    return replace(options, **{ambiguity.option: values[answer]})

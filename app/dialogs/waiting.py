@@ -1,52 +1,58 @@
-"""Waits for a long job with the window alive, a progress bar and a way out."""
+"""Waits for a job whose outcome the window needs, with a sign of work and a way out."""
 
 from typing import TypeVar
 
 from PySide6.QtCore import QEventLoop, Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from ..controls.widgets import button, column, label, row
-from ..jobs import Cancelled, Pool, Task, Work
+from ..controls.widgets import ShareBar, button, column, label, row
+from ..jobs import Cancelled, Task, Work
+from ..runner import Runner
+from .holding import holder
 
 T = TypeVar("T")
-# Quicker work shows no dialog, which would only flash.
+SECONDS_UNNOTICED = 0.01
+# Quicker work shows only a busy pointer, as a dialog would flash.
 MILLISECONDS_UNSEEN = 350
 
 
-def wait_for(parent: QWidget, pool: Pool, title: str, task: Task[T]) -> T:
-    """The task's result. Raises what the task raised, or `Cancelled`."""
-    work = Work(parent, pool, quiet=True)
+def wait_for(parent: QWidget, runner: Runner, title: str, task: Task[T], saves: bool = False) -> T:
+    """The task's result. Raises what the task raised, or `Cancelled`.
+
+    If it `saves`, Escape cancels only once the dialog shows: before, it is meant for the window.
+    """
+    work = Work(parent, runner, milliseconds=10, quiet=True)
     job = work.start(task)
-    if not work.ends_within(0.03):
-        _wait_visibly(parent, title, work)
-    work.deleteLater()
-    if job.cancelled:
-        raise Cancelled
-    return job.future.result()
+    with holder().holding(runner, None if saves else work.stop):
+        if not work.ends_within(SECONDS_UNNOTICED):
+            _wait_unseen(work)
+        if work.running:
+            _wait_visibly(parent, title, work)
+        work.stop()
+        work.deleteLater()
+        if job.cancelled:
+            raise Cancelled
+        return job.future.result()
+
+
+def _wait_unseen(work: Work) -> None:
+    loop = QEventLoop()
+    work.ended.connect(loop.quit)
+    QTimer.singleShot(MILLISECONDS_UNSEEN, loop, loop.quit)
+    QApplication.setOverrideCursor(Qt.CursorShape.BusyCursor)
+    loop.exec()
+    QApplication.restoreOverrideCursor()
 
 
 def _wait_visibly(parent: QWidget, title: str, work: Work) -> None:
-    dialog = QDialog(parent)
+    dialog, bar = QDialog(parent), ShareBar(title, 320)
     dialog.setWindowTitle("Neuroloom")
     dialog.setWindowModality(Qt.WindowModality.ApplicationModal)
-    bar = QProgressBar()
-    bar.setMinimumWidth(320)
-    cancel = button("Cancel", "Stops this work and changes nothing.", dialog.reject)
+    cancel = button("Cancel", "Stops this work and changes nothing (Esc).", dialog.reject)
+    cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Or a Space for the window would press it.
     dialog.setLayout(column(label(title), bar, row(None, cancel), spacing=12, margin=16))
-    unseen = QEventLoop()
-
-    def look() -> None:
-        bar.setRange(0, 1000 if work.share else 0)
-        bar.setValue(round(work.share * 1000))
-        if not work.running:
-            unseen.quit()
-            dialog.accept()
-
-    work.ticked.connect(look)
-    QTimer.singleShot(MILLISECONDS_UNSEEN, unseen, unseen.quit)
-    # Clicks wait meanwhile, so that nothing can change under the job.
-    unseen.exec(QEventLoop.ProcessEventsFlag.ExcludeUserInputEvents)
-    if work.running:
-        dialog.exec()
-    work.stop()
+    work.ticked.connect(lambda: bar.show_share(work.share))
+    work.ended.connect(dialog.accept)
+    holder().pass_to(dialog)
+    dialog.exec()
     dialog.deleteLater()

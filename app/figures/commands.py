@@ -8,11 +8,10 @@ from PySide6.QtCore import QMimeData, QPoint, Qt
 from PySide6.QtGui import QCursor, QImage
 from PySide6.QtWidgets import QApplication, QMenu, QProgressDialog, QWidget
 
-from ...engine.basics import Refusal
+from ...engine.basics import Progress, Refusal
 from ...engine.files import replacing
 from ..canvas.view import Canvas
 from ..dialogs.messages import refusals_told
-from ..dialogs.waiting import wait_for
 from ..document import Notice
 from ..jobs import Cancelled
 from ..subjects.page import Desk
@@ -85,7 +84,7 @@ class Figures:
                 raise Refusal("That figure is no longer shown. Pause training, and try again.")
             with self.figure(view) as figure:
                 content = KINDS[self._suffix][1](figure)
-            self._write(path, content, f"the figure “{figure.name}”")
+            self._say(_write(path, content, f"the figure “{figure.name}”"))
 
     def choose(self, first: QWidget | None = None) -> None:
         """Without a figure to begin with, it offers the first plot."""
@@ -110,11 +109,13 @@ class Figures:
             with closing(film.Film(desk, self._theme)) as made:
                 self._watch(made)
             frames, (first, *_, last) = made.frames, made.epochs
-            content = wait_for(
-                desk.window, desk.runner, "Writing the GIF…", lambda tell: film.gif(frames, tell)
-            )
             lost = " What came before cannot be replayed." * (first > 0)
-            self._write(path, content, f"epochs {first:,} to {last:,}", lost)
+
+            def work(progress: Progress) -> str:
+                content = film.gif(frames, progress)
+                return _write(path, content, f"epochs {first:,} to {last:,}") + lost
+
+            desk.files.chores.start("Writing the GIF…", work, lambda done: self._say(done()))
 
     def _watch(self, made: film.Film) -> None:
         dialog = QProgressDialog("Replaying the run…", "Cancel", 0, 1001, self._desk.window)
@@ -135,10 +136,11 @@ class Figures:
         with self.figure(view) as figure:
             return figure.name, figure.image(2)
 
-    def _write(self, path: Path, content: bytes, what: str, further: str = "") -> None:
-        with replacing(path) as file:
-            file.write(content)
-        self._say(f"Wrote {what} to “{path.name}”.{further}")
-
     def _say(self, text: str) -> None:
         self._document.noticed.emit(Notice(text))
+
+
+def _write(path: Path, content: bytes, what: str) -> str:
+    with replacing(path) as file:
+        file.write(content)
+    return f"Wrote {what} to “{path.name}”."

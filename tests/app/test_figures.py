@@ -142,7 +142,7 @@ def test_the_gif_replays_a_run_from_a_file_and_leaves_the_project_alone(user, tm
     export(user, "Animation")
     user.expect_file(tmp_path / "run.gif")
     user.press("Ctrl+E")
-    user.settle()
+    user.window.parts.files.chores.finish()
     with Image.open(tmp_path / "run.gif") as gif:
         first = np.asarray(gif.convert("RGB"))
         gif.seek(3)

@@ -68,6 +68,7 @@ def test_a_saved_model_has_no_rows_and_still_opens_and_predicts(user, tmp_path):
     step(user)
     user.expect_file(tmp_path / "model")
     user.window.commands["save-model"].trigger()
+    user.window.parts.files.chores.finish()
     user.expect_message(Button.Discard)
     user.drop(tmp_path / "model.nloom")
     assert user.document.project.data.table.rows == 0
@@ -78,6 +79,7 @@ def test_a_saved_model_has_no_rows_and_still_opens_and_predicts(user, tmp_path):
     user.expect_file(tmp_path / "new.csv")
     user.expect_file(tmp_path / "answers.csv")
     user.press("Ctrl+P")
+    user.window.parts.files.chores.finish()
     assert list(pd.read_csv(tmp_path / "answers.csv")["prediction"]) == list(model.predict(rows))
 
 
@@ -109,6 +111,7 @@ def test_a_name_with_a_dot_still_gets_its_suffix(user, tmp_path):
     user.expect(ExportDialog, lambda dialog: choose_format(user, dialog, "NumPy arrays"))
     user.expect_file(tmp_path / "v1.2")
     user.press("Ctrl+E")
+    user.window.parts.files.chores.finish()
     assert [path.name for path in tmp_path.iterdir()] == ["v1.2.npz"]
 
 

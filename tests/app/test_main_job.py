@@ -62,6 +62,7 @@ def test_open_draw_train_save_reopen_and_export(user, tmp_path):
     user.expect(ExportDialog, lambda dialog: choose_format(user, dialog, "NumPy arrays"))
     user.expect_file(tmp_path / "weights.npz")
     user.press("Ctrl+E")
+    user.window.parts.files.chores.finish()
     rows, exported = pd.read_csv(TABLE), np.load(tmp_path / "weights.npz")
     x = rows[exported["inputs.names"]].to_numpy()
     x = (x - exported["inputs.centre"]) / exported["inputs.spread"]

@@ -56,5 +56,6 @@ def test_results_and_predictions(user, tmp_path):
     user.expect_file(tmp_path / "bars")
     user.expect_file(tmp_path / "answers.csv")
     user.click(side.predict)
+    user.window.parts.files.chores.finish()
     with (tmp_path / "answers.csv").open() as file:
         assert [row["file"] for row in csv.DictReader(file)][-1] == "10/14.png"

@@ -108,7 +108,7 @@ def test_saving_and_closing_while_rewound_keep_the_later_training(user, tmp_path
     user.expect(ExportDialog, lambda dialog: choose_format(user, dialog, "JSON"))
     user.expect_file(tmp_path / "w.json")
     user.press("Ctrl+E")
-    user.settle()
+    user.window.parts.files.chores.finish()
     assert "as of epoch 0" in user.window.banner.text.text()
     assert user.document.latest.run is latest
 

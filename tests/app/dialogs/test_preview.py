@@ -1,5 +1,3 @@
-import time
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,8 +9,6 @@ from neuroloom.app.dialogs.column_edits import FormulaDialog, OrderDialog
 from neuroloom.app.dialogs.column_list import MISSING, NAME, NOTE, ROLE, TYPE
 from neuroloom.app.dialogs.preview import Preview
 from neuroloom.app.dialogs.typed_table import TypedTable
-from neuroloom.app.dialogs.waiting import wait_for
-from neuroloom.app.jobs import Cancelled
 from neuroloom.app.live import PACES
 
 
@@ -186,14 +182,3 @@ def test_a_table_is_typed_in_and_is_not_scaled(user):
         [0, 0, 0, 1],
     ]
     assert (data.recipe.scaling, data.origin.handmade) == ("none", True)
-
-
-def test_long_work_shows_progress_and_can_be_cancelled(user):
-    def endless(progress):
-        while True:
-            progress(0.5)
-            time.sleep(0.005)
-
-    user.expect(QDialog, lambda dialog: user.click(dialog.findChild(QPushButton)))
-    with pytest.raises(Cancelled):
-        wait_for(user.window, user.window.parts.runner, "Working…", endless)

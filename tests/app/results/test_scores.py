@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog
 
 from neuroloom.app.canvas import commands
-from neuroloom.app.commands import files
+from neuroloom.app.commands import predicting
 from neuroloom.app.controls.tables import TableView
 from neuroloom.app.panels import views
 from neuroloom.app.panels.data import RecipeForm
@@ -112,8 +112,9 @@ def test_a_model_without_rows_is_scored_on_a_file(desk_for, trained, monkeypatch
     qtbot.waitUntil(lambda: "Score on a file" in desk.views.results.message.text())
     path = tmp_path / "new.csv"
     path.write_text("<b>x</b>,when,kind,sold\n3,2020-01-05,plain,yes\n-3,2020-02-05,fancy,no\n")
-    monkeypatch.setattr(files, "file_to_open", lambda *_: path)
+    monkeypatch.setattr(predicting, "file_to_open", lambda *_: path)
     desk.window.commands["score-file"].trigger()
+    desk.window.parts.files.chores.finish()
     [scores] = set(desk.window.findChildren(Scores)) - {desk.views.scores}
     assert scores.headline.text() == "Accuracy 100.0%"
 

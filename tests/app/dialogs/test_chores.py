@@ -1,0 +1,93 @@
+import threading
+from dataclasses import replace
+
+import pytest
+from PySide6.QtWidgets import QDialog, QInputDialog
+from support.exporting import choose_format
+
+from neuroloom.app.commands.apart import export_apart
+from neuroloom.app.dialogs.chores import Sign
+from neuroloom.app.dialogs.export import ExportDialog
+from neuroloom.app.dialogs.messages import Button, file_to_write
+from neuroloom.app.jobs import Cancelled
+from neuroloom.engine import load
+from neuroloom.engine.basics import Refusal
+from neuroloom.engine.data.dataset import Origin
+
+
+def start(user):
+    """A chore that lasts until the event is set, and the list that hears of its outcome."""
+    free, heard = threading.Event(), []
+
+    def task(progress):
+        while not free.wait(0.002):
+            progress(0.5)
+        return "done"
+
+    user.window.parts.files.chores.start("Exporting…", task, lambda done: heard.append(done()))
+    return free, heard
+
+
+def test_the_window_works_on_beside_a_chore_which_can_be_cancelled(user):
+    _, heard = start(user)
+    user.press("Space")
+    assert user.window.parts.runner.playing
+    user.wait(lambda: user.window.findChild(Sign))
+    user.click(user.window.findChild(Sign).cancel)
+    user.wait(lambda: not user.window.parts.files.chores.running)
+    assert not heard
+
+
+def test_closing_waits_for_a_chore(user):
+    free, heard = start(user)
+    user.expect(QDialog, QDialog.reject)
+    assert not user.window.close() and user.window.parts.files.chores.running
+    free.set()
+    assert user.window.close() and heard == ["done"]
+
+
+def test_onnx_is_written_by_another_process(user, tmp_path):
+    user.expect(ExportDialog, lambda dialog: choose_format(user, dialog, "ONNX"))
+    user.expect_file(tmp_path / "net.onnx")
+    user.press("Ctrl+E")
+    user.window.parts.files.chores.finish()
+    assert "Wrote “net.onnx” as ONNX. Run on" in user.window.banner.text.text()
+    assert [path.name for path in tmp_path.iterdir()] == ["net.onnx"]
+
+
+def test_an_export_apart_can_be_refused_and_cancelled(tmp_path):
+    def cancelled(_):
+        raise Cancelled
+
+    model = load("example:xor")
+    with pytest.raises(Refusal, match="names a Neuroloom project"):
+        export_apart(model, tmp_path / "a.nloom", "onnx", "", lambda _: None)
+    with pytest.raises(Cancelled):
+        export_apart(model, tmp_path / "a.onnx", "onnx", "", cancelled)
+    assert not [*tmp_path.iterdir()]
+
+
+def test_predicting_asks_how_an_ambiguous_file_is_meant(user, tmp_path):
+    x, y = user.document.model.columns
+    (tmp_path / "new.tsv").write_text(f"{x}\t{y}\n1,234\t2,345\n3,456\t1,500\n")
+    user.expect_file(tmp_path / "new.tsv")
+    user.expect_file(tmp_path / "answers.csv")
+    user.expect(QInputDialog, QDialog.accept)
+    user.press("Ctrl+P")
+    user.wait((tmp_path / "answers.csv").exists)
+
+
+@pytest.mark.parametrize("name", ["sales.csv", "to the data.csv", "to the project.csv"])
+def test_no_chooser_gives_the_data_file_or_the_open_project(user, tmp_path, name):
+    project = user.document.project
+    project = replace(project, data=project.data.with_origin(Origin("sales.csv")))
+    model = replace(user.document.model, project=project)
+    model.save(own := tmp_path / "own.nloom")
+    user.document.open(model, own)
+    (tmp_path / "sales.csv").write_text("kept")
+    (tmp_path / "to the data.csv").symlink_to("sales.csv")
+    (tmp_path / "to the project.csv").symlink_to(own)
+    user.expect_file(tmp_path / name)
+    user.expect_message(Button.Yes)
+    with pytest.raises(Refusal, match="another name"):
+        file_to_write(user.window, "Save the forecast", tmp_path / "forecast", {"CSV": ".csv"})
