@@ -14,6 +14,7 @@ from msgspec import structs
 from ..basics import Array, Extent
 from ..data.features import BRIGHTEST, Channel
 from ..data.preparation import ClassTarget, NumberTarget, Source
+from ..data.readers.words import MISSING, label_key
 from ..data.windows import Framing
 from ..ops.activations import Sigmoid, Softmax
 from ..ops.expression import Expression, Tensor
@@ -21,6 +22,8 @@ from ..project.model import Model
 from .generator import generator_of
 
 T = TypeVar("T")
+# The second operands with which a step changes nothing.
+NEUTRAL = {"add": 0, "subtract": 0, "multiply": 1, "divide": 1}
 
 
 class Cells(NamedTuple):
@@ -105,6 +108,12 @@ class Pipeline:
         """What an export takes, in this order."""
         sources = self.model.project.data.preparation.sources
         return tuple(structs.replace(each, name=self.names[each.name]) for each in sources)
+
+    def blanks(self, source: Source) -> list[str]:
+        """The `label_key`s that stand for a missing cell in a column of categories."""
+        literal = source.name in self.source.project.data.origin.options.literal
+        declared = not MISSING.isdisjoint(map(label_key, source.labels))
+        return [""] if literal or declared else sorted(MISSING)
 
     @property
     def extent(self) -> Extent:

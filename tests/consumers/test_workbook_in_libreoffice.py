@@ -7,7 +7,7 @@ from zipfile import ZipFile
 import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
-from support.calculators import ODD, cases, check_answers, mixed
+from support.calculators import ODD, SPELT, cases, check_answers, coded, mixed
 
 from neuroloom.engine.export import export
 from neuroloom.engine.export.pipeline import Pipeline
@@ -81,6 +81,11 @@ def folder(tmp_path_factory):
     export(mixed(), folder / "rows.xlsx", with_rows=True)
     for name, (model, with_rows, cells) in TRIALS.items():
         typed_into(folder / f"{'rows' if with_rows else model}.xlsx", typed / f"{name}.xlsx", cells)
+    for literal in (False, True):
+        export(coded(literal), book := folder / f"coded-{literal}.xlsx")
+        for place, cells in enumerate(SPELT):
+            cells = {f"B{row}": cell for row, cell in enumerate(cells, 7)}
+            typed_into(book, typed / f"coded-{literal}-{place}.xlsx", cells)
     (settings := folder / "profile" / "user").mkdir(parents=True)
     (settings / "registrymodifications.xcu").write_text(ALWAYS_RECALCULATE)
     command = ["soffice", f"-env:UserInstallation={settings.parent.as_uri()}", "--headless"]
@@ -135,7 +140,17 @@ def test_an_overflow_gives_a_message(folder):
 
 def test_case_and_spaces_do_not_matter(folder):
     assert prediction(folder / "done/loose.xlsx") == prediction(folder / "done/empty.xlsx")
+    assert sheet(folder / "done/coded-False-0.xlsx")[9][2] == "Missing"
     assert sheet(folder / "done/spaces.xlsx")[6][3] == "Missing"
+
+
+@pytest.mark.parametrize("literal", [False, True])
+def test_every_spelling_is_read_as_predict_reads_it(folder, literal):
+    model = coded(literal)
+    for place, cells in enumerate(SPELT):
+        right = model.predict(dict(zip(model.columns, map(str, cells), strict=True)))
+        status, values, _ = prediction(folder / f"done/coded-{literal}-{place}.xlsx")
+        assert (status, values) == ("", pytest.approx(right)), cells
 
 
 def test_a_new_category_is_pointed_out(folder):

@@ -9,6 +9,7 @@ import pytest
 from neuroloom.engine import Model, load
 from neuroloom.engine.data.dataset import Origin
 from neuroloom.engine.data.formula import FUNCTIONS, Formula
+from neuroloom.engine.data.readers import ReadOptions
 from neuroloom.engine.data.recipe import Order
 from neuroloom.engine.data.table import Column, Table
 from neuroloom.engine.export.pipeline import Pipeline
@@ -66,6 +67,40 @@ def mixed(output=None):
     data = dataset(table(**cells), (ODD[3], "paid"), orders=(order,))
     data = data.with_origin(Origin(ODD[2] + ODD[1], credit=ODD[1]))
     return chain(data, [dense(3, name=name) for name in ODD], output or Sigmoid())
+
+
+@cache
+def coded(literal=False):
+    """Its categories can be spelt in many ways. With `literal`, NA is a word in the last."""
+    labels = {
+        "code": ["007", "12", "1.5", "-3", "1-2", "12E3", "0.0000001", None],
+        "word": ["Straße", "Café", "it's", "a b", "Inc.", "<r>&</r>", "m²", None],
+        "land": ["DE", "FR", "v1", "?!", "nan2", "inf", "東京", None],
+    }
+    data = dataset(table(x=[1, None] * 16, **{k: v * 4 for k, v in labels.items()}, y=range(32)))
+    options = ReadOptions(literal=("land",) * literal)
+    return chain(data.with_origin(Origin("", options=options)), [dense(3)])
+
+
+# What is typed for the columns of `coded`.
+SPELT = [
+    ("NA", 7, "STRASSE", "NA"),
+    ("n/a", "7", "straße.", "de."),
+    ("?", "7.0", "Cafe\u0301", " Fr\xa0"),
+    ("none", "+07.", "IT’S", "v1.0"),
+    ("-", "1.50", "a\t b", "?!."),
+    ("NaN", "−3", "inc", "?"),
+    ("N.A.", "1–2", "<R>&</R>", "NaN"),
+    ("#N/A", "1.2e+1", "m2", "null"),
+    (1, "12000", "N/A", "東京."),
+    (2, "1e-7", "NaN", "INF"),
+    (3, "7%", "none", " "),
+    (4, "7-", "n.a.", "."),
+    (5, "0 7", "#N/A", "\u200b"),
+    (6, "NA", "?", "Infinity"),
+    (7, 1.5, "\\N", "<NA>"),
+    (8, "12e3", "7", "NAN2"),
+]
 
 
 def computed():

@@ -15,7 +15,7 @@ from ...basics import Array, Refusal
 from ...ops import activations as kinds
 from ...ops.expression import Tensor
 from ...ops.workspace import ALL
-from ..pipeline import Cells, Symbol, Units, folded
+from ..pipeline import NEUTRAL, Cells, Symbol, Units, folded
 from .graph import Graph, Operand
 
 OPERATORS = {
@@ -35,7 +35,6 @@ OPERATORS = {
     "tanh": "Tanh",
 }
 COMPARISONS = {"equal": "Equal", "less": "Less", "greater": "Greater"}
-NEUTRAL = {"add": 0, "subtract": 0, "multiply": 1, "divide": 1}
 # The activations that ONNX has by name,
 NATIVE: dict[kinds.Function, str] = {
     kinds.Relu(): "Relu",

@@ -8,12 +8,14 @@ import numpy as np
 from ...data.characters import character_of, cleaned, label_of
 from ...data.features import UNKNOWN, positions
 from ...data.preparation import Source
-from ...data.readers.words import MISSING, label_key
+from ...data.readers.words import label_key
 from ...data.table import Column
 from ..pipeline import Pipeline
 
 CASES: tuple[Callable[[str], str], ...] = (str, str.lower, str.upper, str.title, str.capitalize)
 MARGINS = ("{}", " {}", "{} ", " {} ", "{}.", "{}.0")
+MIXED_CASE = ("NaN", "NaT")
+LONGEST_NUMBER = 15  # A longer code matches only as it is written.
 TYPOGRAPHY = "‘’“”\xa0"
 
 
@@ -27,15 +29,16 @@ def spellings(pipeline: Pipeline, source: Source) -> dict[str, float]:
 
     They are listed because the one operator that folds case fails without an English locale.
     """
-    labels, blank = source.labels, {""}
+    labels, blank = source.labels, [""] if _is_text(pipeline) else pipeline.blanks(source)
     if _is_text(pipeline):
         own = "".join(written(pipeline, labels))
         texts = {each: label_of(cleaned(each)) for each in own + own.swapcase() + TYPOGRAPHY}
     else:
-        literal = source.name in pipeline.model.project.data.origin.options.literal
-        if not literal and MISSING.isdisjoint(map(label_key, labels)):
-            blank |= MISSING
-        ways = product((*labels, *map(label_key, labels), *sorted(blank)), CASES, MARGINS)
+        keys, widest = [*map(label_key, labels)], max(map(len, ("007", *labels)))
+        widths = range(min(widest, LONGEST_NUMBER) + 1)
+        padded = (key.zfill(width) for key in keys if key.isdecimal() for width in widths)
+        mixed = (word for word in MIXED_CASE if label_key(word) in blank)
+        ways = product((*labels, *keys, *padded, *blank, *mixed), CASES, MARGINS)
         texts = {(text := margin.format(case(word))): text for word, case, margin in ways}
     column = Column("", "category", np.arange(len(texts), dtype=float), tuple(texts.values()))
     places = zip(texts, positions(column, labels).tolist(), strict=True)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...basics import Array, Extent
 from ...ops.pooling import Pool
+from ..padding import margins_after
 from .graph import Graph
 
 
@@ -24,8 +25,7 @@ def convolved(
 ) -> str:
     """`kernel` is (channels, size, size, filters), and `seen` the extent of x."""
     size, filters = kernel.shape[-2:]
-    sides = zip(seen, graph.extent, padding, strict=True)
-    after = [max(0, (out - 1) * stride + size - before - side) for side, out, before in sides]
+    after = margins_after(seen, graph.extent, padding, size, stride)
     if not graph.double:
         weights = [graph.constant(kernel.transpose(3, 0, 1, 2), "kernel")]
         weights += [] if bias is None else [graph.constant(bias, "bias")]

@@ -21,6 +21,7 @@ from ...ops.regularisers import Blot, Drop, Normalise
 from ...ops.scan import Scan
 from ...ops.shaping import Join, LastStep, Rearrange, Total
 from ...ops.workspace import ALL, DATA
+from ..padding import margins_after
 from ..pipeline import Symbol, Units
 from .assembly import reserved
 from .printing import INDENT, function, identifier, literal, printed, statement
@@ -142,11 +143,9 @@ class ForwardSource:
     def _convolution(self, op: Convolve) -> str:
         kernel = self._weight(op.kernel)
         given = [self._read(op.source), self._array(op.out, "kernel", kernel)]
-        sides = zip(self._extent(op.source), self._extent(op.out), op.padding, strict=True)
-        padding = [
-            (first, max(0, (out - 1) * op.stride + kernel.shape[1] - side - first))
-            for side, out, first in sides
-        ]
+        extents = self._extent(op.source), self._extent(op.out)
+        after = margins_after(*extents, op.padding, kernel.shape[1], op.stride)
+        padding = list(zip(op.padding, after, strict=True))
         given += [f"stride={op.stride}"] if op.stride > 1 else []
         if any(map(any, padding)):
             given.append(f"padding={padding[0] if padding[0] == padding[1] else padding}")

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...ops.expression import Tensor
-from ..pipeline import Cells, Units, folded
+from ..pipeline import NEUTRAL, Cells, Units, folded
 
 WIDTH, INDENT = 100, "    "
 # Each with how tightly it binds.
@@ -23,10 +23,8 @@ _OPERATORS = {
     "add": ("+", 2),
     "subtract": ("-", 2),
     "multiply": ("*", 3),
-    "true_divide": ("/", 3),
     "divide": ("/", 3),
 }
-_NEUTRAL = {"add": "0", "subtract": "0", "multiply": "1", "divide": "1"}
 _TIGHTEST = 4
 
 
@@ -167,7 +165,7 @@ def _constant(values: Any) -> _Node:
 def _step(name: str, operands: Sequence[_Node]) -> _Node:
     """Without steps that change nothing, and with the idioms of parts/cells.py by name."""
     match name, *operands:
-        case _, _, (number, ()) if _NEUTRAL.get(name) == number:
+        case _, _, (number, ()) if name in NEUTRAL and number == str(NEUTRAL[name]):
             return operands[0]
         case "where", ("isnan", (tested,)), _, value if tested == value:
             return _Node("filled", (operands[2], operands[1]))

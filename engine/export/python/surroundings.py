@@ -6,7 +6,6 @@
 """
 
 from ...data.preparation import ClassTarget, PictureTarget, Source
-from ...data.readers.words import MISSING, label_key
 from ..pipeline import Cells, Pipeline, Units
 from .assembly import reserved
 from .printing import INDENT, enclosed, function, identifier, literal, printed, statement
@@ -115,9 +114,7 @@ def reading(pipeline: Pipeline, source: Source) -> str:
         return f"{source.type}s(table, {name})"
     if pipeline.source.project.data.subject == "text":
         return f"positions(table, {name}, ALPHABET)"
-    words = source.name in pipeline.model.project.data.origin.options.literal
-    words = words or not MISSING.isdisjoint(map(label_key, source.labels))
-    end = '], missing=[""])' if words else "])"
+    end = '], missing=[""])' if pipeline.blanks(source) == [""] else "])"
     return enclosed(f"positions(table, {name}, [", map(literal, source.labels), end, width=72)
 
 

@@ -142,8 +142,10 @@ def series_lines(pipeline: Pipeline) -> list[str]:
     assert framing
     lines = ["table = by_name(series)"]
     for source in pipeline.columns:
-        if source.numeric:
-            lines.append(f"table[{literal(source.name)}] = numbers(table, {literal(source.name)})")
+        name, read = literal(source.name), "numbers" if source.numeric else "labels_in"
+        only_blanks = not source.numeric and pipeline.blanks(source) == [""]
+        option = ', missing=[""]' * only_blanks
+        lines.append(f"table[{name}] = {read}(table, {name}{option})")
     steps = "np.arange(len(table[COLUMNS[0]]))"
     if framing.time:
         steps = f"steps_of(series, {literal(framing.time)}, {table[framing.time].type}s)"

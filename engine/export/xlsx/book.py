@@ -8,6 +8,7 @@ import numpy as np
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_range, xl_rowcol_to_cell
 
+from ...basics import part_of
 from ...data.preparation import ClassTarget, NumberTarget
 from ..calculator import Calculator
 from ..format import Job
@@ -28,13 +29,14 @@ def workbook(job: Job) -> bytes:
         front.write(1, 0, "Type in the yellow cells. A blank one counts as missing.", "quiet")
         form = Form(calculator, book, front)
         arithmetic = Arithmetic(calculator, network, weights)
-        columns = arithmetic.columns(form.fields())
-        form.remark(columns, network)
+        columns = form.fields(arithmetic)
         with np.errstate(all="ignore"):
             answers = arithmetic.answers(columns)
         end = max(Prediction(calculator, front, network, form).write(answers), form.end)
         front.write(end + 1, 0, calculator.summary, "quiet")
         front.write(end + 2, 0, calculator.credit and f"Data: {calculator.credit}", "quiet")
+    if form.rows:
+        packed = form.rows.filled(packed, part_of(job.progress, 0.5, 1))
     return packed.getvalue()
 
 

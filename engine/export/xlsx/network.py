@@ -25,8 +25,13 @@ class Block:
     """Some rows of the sheet Network, one for each unit."""
 
     def __init__(self, sheet: Sheet, row: int) -> None:
-        self.sheet, self.row, spare = sheet, row, count(WORKING)
-        self.printer = Printer(lambda term: self.store(term, next(spare), "figure quiet"))
+        self.sheet, self.row, self._spare = sheet, row, count(WORKING)
+        self.printer = Printer(lambda term: self.store(term, next(self._spare), "figure quiet"))
+
+    def keep(self, text: str, value: str | float) -> str:
+        """Writes a formula of a word into a spare cell, and gives that."""
+        self.sheet.formula(self.row, column := next(self._spare), text, value, "quiet right")
+        return xl_rowcol_to_cell(self.row, column)
 
     def store(self, term: Term, column: int, style: str = "figure") -> Term:
         if term.gaps and not term.stored:
@@ -58,14 +63,11 @@ class Arithmetic:
         weights.write(1, 0, "Each column is a neuron. An empty cell is a cut wire.", "quiet")
         weights.write(2, 0, "Any batch norm or sigmoid's steepness is multiplied in.", "quiet")
 
-    def columns(self, terms: Mapping[str, Term]) -> dict[str, Term]:
-        """Gives the cells that hold them."""
+    def columns(self, names: Sequence[str]) -> list[Block]:
+        """Gives a row for each."""
         note = "A date counts days from 1970, and a category is its place in Lists, from 0."
-        row = self._section("Columns", note, ("Column", "", "As a number"), list(terms)).row
-        return {
-            name: Block(self._network, row + place).store(term, OUTPUT)
-            for place, (name, term) in enumerate(terms.items())
-        }
+        row = self._section("Columns", note, ("Column", "", "As a number"), names).row
+        return [Block(self._network, row + place) for place in range(len(names))]
 
     def answers(self, columns: Mapping[str, Term]) -> list[Term]:
         """Gives the cells of each target's number, or of its units' probabilities."""

@@ -45,7 +45,7 @@ class Sheet:
 
     def write(self, row: int, column: int, value: str | float, style: str = "") -> None:
         if isinstance(value, str) and value:
-            self.raw.write_string(row, column, value, self._format(style))
+            write_text(self.raw, row, column, value, self._format(style))
         elif isinstance(value, str) or math.isnan(value):
             self.raw.write_blank(row, column, None, self._format(style))
         else:
@@ -77,6 +77,13 @@ class Sheet:
             parts = {key: value for name in style.split() for key, value in STYLES[name].items()}
             self._formats[style] = self.book.add_format({"valign": "vcenter"} | parts)
         return self._formats[style]
+
+
+def write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
+    if text.startswith("<r>"):  # In one piece, XlsxWriter would take it for its own markup.
+        sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:], style)
+    else:
+        sheet.write_string(row, column, text, style)
 
 
 def decimals_for(spread: float) -> str:

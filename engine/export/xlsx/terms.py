@@ -10,7 +10,7 @@ import numpy as np
 from ...basics import Array
 from ...data.table import spell
 from ...ops.expression import Tensor
-from ..pipeline import Cells, Units, folded
+from ..pipeline import NEUTRAL, Cells, Units, folded
 
 # Excel has no NaN. This word is no number either, and arithmetic on it is an error.
 MISSING = "missing"
@@ -41,7 +41,6 @@ SIGNS = {
     "less": ("<", Binding.COMPARISON),
     "less_equal": ("<=", Binding.COMPARISON),
 }
-NEUTRAL = {"add": "0", "subtract": "0", "multiply": "1", "divide": "1"}
 # {0} is an operand as it is, and {a} and {b} are the first two in brackets, if they need them.
 FUNCTIONS = {
     "absolute": "ABS({0})",
@@ -165,7 +164,7 @@ def _applied(name: str, operands: Sequence[Term], values: Array) -> Term:
         functions = FUNCTIONS_OF_CELLS if any(term.gaps for term in operands) else FUNCTIONS
         return Term(_filled(TESTS.get(name) or functions[name], operands), values)
     left, right = operands
-    if list(right.texts) == [NEUTRAL.get(name)]:
+    if name in NEUTRAL and list(right.texts) == [str(NEUTRAL[name])]:
         return left
     sign, binding = SIGNS[name]
     texts = [

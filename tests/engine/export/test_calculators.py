@@ -21,6 +21,7 @@ both = pytest.mark.parametrize("suffix", [".xlsx", ".html"])
 # All of these were in Excel 2003.
 FUNCTIONS = "ABS AND COS COUNT EXACT EXP IF INDEX INT ISBLANK ISNUMBER LN LOG10 LOWER MATCH MAX MIN"
 FUNCTIONS += " MOD NA NOT OR PI POWER RIGHT ROW SIN SQRT SUM SUMPRODUCT TANH TRIM"
+FUNCTIONS += " CHAR FIND ISERROR LEFT LEN MID SUBSTITUTE"
 
 
 def content(path):
@@ -67,7 +68,11 @@ def test_rows_go_along_only_when_asked_for(suffix, tmp_path):
 def test_formulas_keep_to_what_an_old_excel_has(name, tmp_path):
     export(cases()[name][0], path := tmp_path / "model.xlsx", with_rows=True)
     for formula in re.findall("<f>(.*?)</f>", content(path)):
-        assert set(re.findall(r"([\w.]+)\(", formula)) <= {*FUNCTIONS.split(), "IFERROR"}
+        assert set(re.findall(r"([\w.]+)\(", formula)) <= {
+            *FUNCTIONS.split(),
+            "IFERROR",
+            "_xlfn.NUMBERVALUE",
+        }
         assert len(formula) < 8192
         assert max(accumulate((sign == "(") - (sign == ")") for sign in formula)) <= 64
 
@@ -112,3 +117,17 @@ def test_the_score_on_held_out_rows_is_told(suffix, tmp_path):
     assert f"On {rows.rows} {part} rows: R² {r2}, mean absolute error {error:.3g}." in content(path)
     export(model.without_rows(), path)
     assert "R²" not in content(path)
+
+
+def test_the_sheet_of_rows_has_numbers_dates_words_and_gaps(tmp_path):
+    export(mixed(), path := tmp_path / "model.xlsx", with_rows=True)
+    sheet = CalamineWorkbook.from_path(path).get_sheet_by_name("Rows", load_merged_cells=False)
+    _, *rows = sheet.to_python()
+    assert len(rows) == 80 and rows[0][:4] == [1, "", "=1+1", "ab"]
+    assert rows[4][:4] == [5, 14, "", "a?"] and str(rows[4][6]) == "2019-04-14 12:00:00"
+
+
+def test_labels_with_many_accents_keep_within_excels_limits(tmp_path):
+    words = ["".join(map(chr, range(start, start + 60))) for start in (0x100, 0x1E00)]
+    export(chain(dataset(table(x=words * 3, y=range(6))), []), path := tmp_path / "model.xlsx")
+    assert content(path).count("SUBSTITUTE") == 50

@@ -292,6 +292,8 @@ def test_a_forecast_takes_a_series_with_gaps_in_any_order(form, unit, call, writ
     np.testing.assert_allclose(earlier[::-1][4:], one_step(model)[NETWORK][4:])
     assert last == pytest.approx(forecast(model, 1).values[NETWORK][0])
     assert call(path, "predict", frame.to_dict("records")) == pytest.approx(last)
+    with_none = frame.astype(object).where(frame.notna(), None).to_dict("list")
+    assert call(path, "predict", with_none) == pytest.approx(last)
     assert "at least" in call(path, "predict", frame[:3].to_dict("list"))
 
 

@@ -9,6 +9,7 @@ import onnxruntime
 import pandas as pd
 import pytest
 from support.bare import bare
+from support.calculators import coded
 from support.graphs import ACTIVATIONS, dense, hand_wired, key, mlp, random_graph
 from support.series import framed, numbers, text, untrained
 from support.shaped import PICTURE, SEQUENCE, SHAPED, cell, conv, fed_back, net
@@ -254,3 +255,13 @@ def test_a_function_that_onnx_lacks_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(Linear, "value", lambda self, x: np.cbrt(x))
     with pytest.raises(Refusal, match="“cbrt” cannot be written"):
         export(bare(mlp([2, 1])), tmp_path / "model.onnx")
+
+
+@pytest.mark.parametrize("cell", ["7", "07", "NA", "NaN", "NaT", "012", "8"])
+def test_codes_and_missing_cells_are_read_as_predict_reads_them(cell, tmp_path):
+    export(model := coded(), path := tmp_path / "model.onnx")
+    row = {"code": cell, "word": "a b", "land": "DE"}
+    feed = {name: np.array([[text]], object) for name, text in row.items()}
+    feed["numbers"] = np.ones((1, 1), np.float32)
+    (found,) = onnxruntime.InferenceSession(path).run(None, feed)
+    assert found[0] == pytest.approx(model.predict(row | {"x": 1}), rel=1e-4)

@@ -123,7 +123,10 @@ def test_a_workbook_holds_any_text_as_it_is(tmp_path, monkeypatch):
     assert names == table.column_names
     assert rows == [[t, "" if np.isnan(n) else n] for t, n in zip(texts, numbers, strict=True)]
     with zipfile.ZipFile(out) as archive:
-        assert ElementTree.fromstring(archive.read(workbook.SHEET))[0].get("ref") == "A1:B9"
+        assert (
+            ElementTree.fromstring(archive.read("xl/worksheets/sheet1.xml"))[0].get("ref")
+            == "A1:B9"
+        )
 
 
 def test_too_many_rows_for_a_sheet(model, source, tmp_path, monkeypatch):

@@ -13,6 +13,7 @@ from ....layers.shaping import Plain
 from ....network.graph import Network
 from ....ops import activations as kinds
 from ....ops.parameters import Weights
+from ...padding import margins_after
 from .model import ModelWriter, gate_arrays
 
 GATES = {Gru: ("reset", "update", "candidate"), Lstm: ("input", "forget", "candidate", "output")}
@@ -115,9 +116,8 @@ class TorchModel(ModelWriter):
         making = f"nn.Conv2d({len(layer.takes)}, {layer.size}, {layer.side}"
         making += f", stride={layer.stride}" * (layer.stride > 1)
         top, left = layer.margins
-        bottom, right = (
-            max(0, (out - 1) * layer.stride + layer.side - side - margin)
-            for out, side, margin in zip(layer.extent, layer.seen, layer.margins, strict=True)
+        bottom, right = margins_after(
+            layer.seen, layer.extent, layer.margins, layer.side, layer.stride
         )
         if bottom > top or right > left:
             x = f"F.pad({x}, {left, right, top, bottom})"

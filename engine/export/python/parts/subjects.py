@@ -45,13 +45,21 @@ def as_sequences(rows):
     return table
 
 
+def labels_in(table, name, missing=None):
+    """A column of labels, with NaN for those that are missing."""
+    marks = converted(table, name, lambda x: label_key(str(x)) not in (missing or MISSING))
+    return np.where(marks == 1, table[name].astype(str).astype(object), np.nan)
+
+
 def windows(table, steps):
     """The STEPS values before each row, and last those before the value that comes next.
 
     A window repeats the value before a missing one.
     """
     order, found = np.argsort(steps), {}
-    known = {name: [label_key(str(x)) not in MISSING for x in table[name][order]] for name in table}
+    known = {
+        name: [isinstance(x, str) or not np.isnan(x) for x in table[name][order]] for name in table
+    }
     if sum(known[COLUMNS[0]]) < STEPS:
         raise ValueError(f"A forecast needs at least {STEPS} values of {COLUMNS[0]!r}.")
     wanted = np.append(steps, steps[order][known[COLUMNS[0]]][-1] + 1)
