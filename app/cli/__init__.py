@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import ArgumentError, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
@@ -101,7 +102,8 @@ def _open_designer(words: list[str]) -> int:
 
 
 def _fail(message: str) -> int:
-    print("neuroloom:", *message.splitlines(), file=sys.stderr)
+    with suppress(OSError):  # The status must tell it, if standard error is on the full disk too.
+        print("neuroloom:", *message.splitlines(), file=sys.stderr)
     return BAD_INPUT
 
 

@@ -17,7 +17,7 @@ from .options import number
 from .output import note, print_json, print_table, progress_bar
 from .saving import Destination
 from .starting import starting_model
-from .subjects import subject_of
+from .subjects import assessed, subject_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -86,14 +86,7 @@ def _assessment(model: Model) -> Assessment | None:
     data = model.project.data
     if model.run.ending == "diverged" or not (data.recipe.validation or data.count(Part.TEST)):
         return None
-    try:
-        with progress_bar("Scoring") as progress:
-            assessment = subject_of(model.project).assessment(model, progress)
-    except Refusal as refusal:
-        note(str(refusal))
-        return None
-    note(*(assessment.notes if assessment else ()))
-    return assessment
+    return assessed(model)
 
 
 def _report(

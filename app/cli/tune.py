@@ -20,7 +20,7 @@ from .options import number, whole_number
 from .output import note, print_json, print_table, progress_bar
 from .saving import Destination
 from .starting import starting_model
-from .subjects import subject_of
+from .subjects import assessed, subject_of
 
 MOST_TRIALS_SHOWN = 10
 # Without a method or a budget, lists of values with at most so many combinations are all tried.
@@ -135,10 +135,7 @@ def _assessment(model: Model, arguments: Namespace) -> Assessment | None:
     """Cross-validating the winner would use the rows that chose it."""
     if arguments.no_assess or not model.project.data.count(Part.TEST):
         return None
-    with progress_bar("Scoring") as progress:
-        assessment = subject_of(model.project).assessment(model, progress)
-    note(*(assessment.notes if assessment else ()))
-    return assessment
+    return assessed(model)
 
 
 def _as_json(trial: Trial) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from ....engine.project.project import Project
 from ....engine.project.subjects.pictures import picture_notes
 from .. import pictures
 from ..options import refuse_options
-from ..output import note
+from ..output import note, progress_bar
 from . import adversaries, agents, forecasts, sequences, tables, texts
 
 COLUMNS = ("target", "task", "class_weights", "formula")
@@ -85,6 +85,18 @@ SUBJECTS = {
 
 def subject_of(project: Project) -> Subject:
     return SUBJECTS[project.data.subject]
+
+
+def assessed(model: Model) -> Assessment | None:
+    """A score that cannot be had must not cost the model."""
+    try:
+        with progress_bar("Scoring") as progress:
+            assessment = subject_of(model.project).assessment(model, progress)
+    except Refusal as refusal:
+        note(str(refusal))
+        return None
+    note(*(assessment.notes if assessment else ()))
+    return assessment
 
 
 def subject_to_train(before: Project | None, arguments: Namespace) -> Subject:

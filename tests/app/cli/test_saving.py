@@ -2,11 +2,13 @@
 
 import errno
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
-from neuroloom.engine import Model, load
+from neuroloom.app.cli.subjects import SUBJECTS
+from neuroloom.engine import Model, Refusal, load
 from neuroloom.engine.lessons import course, saving
 from neuroloom.engine.lessons.sitting import Sitting
 
@@ -104,3 +106,12 @@ def test_no_table_replaces_a_lesson_or_the_training_data(cli, refused, write):
     assert "came from" in refused("predict m.nloom --steps 2 --out t.csv")
     assert "lesson" in refused("predict example:iris iris.arff --out week.nlesson")
     assert "lesson" in refused("export example:iris week.nlesson --format npz")
+
+
+def test_a_search_is_saved_though_its_score_is_refused(cli, monkeypatch):
+    def assess(*_):
+        raise Refusal("No score.")
+
+    monkeypatch.setitem(SUBJECTS, "table", replace(SUBJECTS["table"], assessment=assess))
+    search = "tune example:xor --test 0.2 --vary seed=1 --workers 1 --epochs 1 --out m.nloom"
+    assert "No score." in cli(search).err and load(MODEL).run.epoch == 1
