@@ -1,7 +1,7 @@
 """The page for what a step says, starts from and points at."""
 
 from functools import partial
-from typing import Any, cast
+from typing import cast
 
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QFormLayout
@@ -14,6 +14,7 @@ from ..controls.widgets import button, column, explain, holding, label, row
 from ..guide.pointing import names, views
 from ..lessons.prose import Prose
 from ..parts import Parts
+from ..shell import Shell
 from .page import Page, Paragraphs, Writing, line, scrolling
 
 
@@ -74,7 +75,7 @@ class TextPage(Page):
 
     def _offer_names(self) -> None:
         """What the step already names stays on offer, though the window may not show it now."""
-        step, window = self.writing.step, cast(Any, self._parts.window)  # Its class lies above.
+        step, window = self.writing.step, cast(Shell, self._parts.window)
         points = dict.fromkeys(["", step.point, *sorted(names(window), key=str.casefold)])
         self.point.offer([(name or "Nothing", name, "") for name in points])
         self.point.show_value(step.point)
