@@ -52,7 +52,7 @@ class Scan:
             self._fetch(space, inner, t, self.present)
             space.calls += inner.calls
             for slot in self.filled:
-                space.call(np.copyto, _at(space, space.value(slot), t), inner.value(slot))
+                space.copy(inner.value(slot), _at(space, space.value(slot), t))
 
     def backward(self, space: Workspace, gradients: Parameters) -> None:
         (inner,) = space.kept[self]
@@ -69,7 +69,7 @@ class Scan:
         for t in reversed(self._steps(space)):
             self._fetch(space, inner, t, (*self.present, *self.filled))
             for own, whole in ends.values():
-                space.call(np.copyto, own, _at(space, whole, t))
+                space.copy(_at(space, whole, t), own)
             space.calls += inner.calls
             for own, (slot, back) in sources.items():
                 if own not in inner.fixed and t >= back:
@@ -82,10 +82,10 @@ class Scan:
 
     def _fetch(self, space: Workspace, inner: Workspace, t: int, slots: Iterable[str]) -> None:
         for slot in slots:
-            space.call(np.copyto, inner.value(slot), _at(space, space.value(slot), t))
+            space.copy(_at(space, space.value(slot), t), inner.value(slot))
         for own, slot in self.past.items():
-            before = _at(space, space.value(slot), t - 1) if t else 0
-            space.call(np.copyto, inner.value(own), before)
+            before = _at(space, space.value(slot), t - 1) if t else np.zeros(())
+            space.copy(before, inner.value(own))
 
     def _gather(self, space: Workspace, total: Parameters, gradients: Parameters) -> None:
         for name in {share.name for share in self.shares.values()}:
