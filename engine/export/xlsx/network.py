@@ -31,7 +31,7 @@ class Block:
     def keep(self, text: str, value: str | float) -> str:
         """Writes a formula of a word into a spare cell, and gives that."""
         self.sheet.formula(self.row, column := next(self._spare), text, value, "quiet right")
-        return xl_rowcol_to_cell(self.row, column)
+        return str(xl_rowcol_to_cell(self.row, column))
 
     def store(self, term: Term, column: int, style: str = "figure") -> Term:
         if term.gaps and not term.stored:
