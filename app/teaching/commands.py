@@ -52,7 +52,7 @@ class DraftCommands:
                 self._editor, "Save the lesson", suggested, {"Neuroloom lesson": file.SUFFIX}
             )
             work = partial(_write, path, handout, whole)
-            wait_for(self._editor, self._parts.runner, "Saving…", work)
+            wait_for(self._editor, self._parts.runner, "Saving…", work, saves=True)
             self._parts.files.folder = path.parent
             if whole:  # Otherwise the solutions are still in no file.
                 self.saved, self.path = draft, path

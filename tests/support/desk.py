@@ -84,7 +84,8 @@ class Desk:
 
     def settle(self):
         self.wait(lambda: not self._expected and not QApplication.activeModalWidget())
-        self.wait(lambda: self.window.parts.runner.settled)
+        parts = self.window.parts
+        self.wait(lambda: parts.runner.settled and not parts.files.chores.running)
 
     def click(self, widget, at=None):
         self.bot.mouseClick(widget, LEFT, PLAIN, at or widget.rect().center())

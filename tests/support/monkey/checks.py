@@ -39,7 +39,9 @@ def assert_same_model(one, other):
 def come_to_rest(window):
     runner = window.parts.runner
     yield runner.pause
-    while not runner.settled:
+    while not runner.settled or window.parts.files.chores.running:
+        if QApplication.activeModalWidget():
+            return
         yield runner.pause if runner.playing else None
 
 

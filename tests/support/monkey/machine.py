@@ -6,12 +6,15 @@ A timer drives it, so it goes on inside the event loop of a dialog that one of i
 import gc
 import threading
 import time
+import weakref
+from collections import Counter
 from contextlib import chdir, contextmanager
 from random import Random
 from unittest.mock import patch
 
 from PySide6.QtCore import QEventLoop, Qt, QThread, QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
+from shiboken6 import isValid
 
 from neuroloom.app.document import Change
 from neuroloom.app.recovery.rescue import Rescue
@@ -34,6 +37,11 @@ def _dialogs():
     return sum(x.isModal() or x.windowType() == Qt.Popup for x in _windows())
 
 
+def _strays():
+    kinds = map(type, QApplication.topLevelWidgets())
+    return Counter(x.__name__ for x in kinds if x.__module__.startswith("neuroloom"))
+
+
 @contextmanager
 def _collecting_only_here():
     """As in the product: another thread that destroys Qt's objects can deadlock."""
@@ -49,6 +57,8 @@ class Monkey:
         self.folder, self.random, self.watch = folder, Random(seed), Watch(seed)
         self.window = self.opened = None  # `opened` is the project that undo leads back to.
         self._levels = []  # Of the event loops in which events have begun that are not yet over.
+        # Whether there is a wait depends on timing, so it must not use up the seed's choices.
+        self._impatient, self._whims = False, Random(seed)
         self._loop, self._timer = QEventLoop(), QTimer(singleShot=True, timeout=self._tick)
         files.furnish(folder)
 
@@ -75,16 +85,20 @@ class Monkey:
             pulse.stop()
 
     def until_free(self):
-        while self._levels or QApplication.activeModalWidget():
+        chores = self.window.parts.files.chores
+        while self._levels or QApplication.activeModalWidget() or chores.running:
             box = QApplication.activeModalWidget()
             assert not isinstance(box, QMessageBox), box.text()
             yield None
 
     def _tick(self):
         level = QThread.currentThread().loopLevel()
-        # In a loop that belongs to no dialog, as while a file is read, a person's input waits too.
-        if level in self._levels or (level > self._base and level > self._base + _dialogs()):
+        # A loop that belongs to no dialog is a wait, as while a file is read.
+        waiting = level > self._base + _dialogs()
+        if waiting or level in self._levels:
             self._timer.start(2)
+            if waiting and self._impatient:
+                self._meddle()
             return
         event = next(self._events, StopIteration)
         if event is StopIteration:
@@ -96,6 +110,15 @@ class Monkey:
             event and event()
         finally:
             self._levels.pop()
+
+    def _meddle(self):
+        """A person does not always wait, and the window must hold their input back."""
+        self._impatient = False
+        if self._whims.random() < 0.5 and (window := QApplication.activeWindow()):
+            action, *events = moves.meddle(self._whims, window)
+            self._note(action)
+            for event in events:
+                event()
 
     def _life(self, count):
         while self.watch.count < count:
@@ -146,14 +169,16 @@ class Monkey:
         if not window.isActiveWindow():
             yield window.activateWindow
             yield QApplication.processEvents
-        yield from (moves.answer if window.isModal() else move)(self, window)
+        if isValid(window):  # A sign of work goes by itself.
+            self._impatient = move not in checks.CHECKS
+            yield from (moves.answer if window.isModal() else move)(self, window)
 
     def _is_beside(self, widget):
         usual = widget.windowType() in (Qt.Window, Qt.Dialog, Qt.Tool)
         return usual and widget is not self.window
 
     def _open(self):
-        self._threads = set(threading.enumerate())
+        self._threads, self._strays = set(threading.enumerate()), _strays()
         self.window = window = Window(load("example:circle"))
         window.parts.files.folder = self.folder
         window.parts.runner.failed.connect(self._failed)
@@ -179,6 +204,7 @@ class Monkey:
 
     def _leave(self):
         yield "quit"
+        self._impatient = False
         yield self.window.close
         while self._levels or QApplication.activeModalWidget():  # An editor may ask too.
             box = QApplication.activeModalWidget()
@@ -191,5 +217,11 @@ class Monkey:
             yield None
         Rescue.of(window.parts).autosave.give_up()
         dispose(window)
-        gc.collect()
         assert not left, f"These threads outlive the window: {left}"
+        document, window = weakref.ref(window.document), None
+        for _ in range(10):  # What one round frees, Qt may delete only later.
+            if document() or _strays() - self._strays:
+                yield gc.collect
+        # A fault's traceback may hold it too.
+        assert self.watch.faults or not document(), "The document outlives the window."
+        assert not (left := _strays() - self._strays), f"These widgets outlive the window: {left}"

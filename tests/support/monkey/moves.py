@@ -166,6 +166,15 @@ def key(monkey, window):
     yield from hands.press(window, chosen)
 
 
+def meddle(random, window):
+    if random.random() < 0.5:
+        yield f"meanwhile, press {(chosen := random.choice(KEYS))}"
+        yield from hands.press(window, chosen)
+    else:
+        yield f"meanwhile, click at {(point := _within(random, window.rect())).toTuple()}"
+        yield from hands.click(window, point)
+
+
 def drop(monkey, window):
     path = monkey.random.choice(sorted(monkey.folder.iterdir()))
     yield f"drop {path.name}"
