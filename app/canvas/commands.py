@@ -123,7 +123,7 @@ def incomplete_links(document: Document) -> list[Link]:
 def restore_wires(document: Document) -> None:
     def restored(network: Network) -> Network:
         for link in incomplete_links(document):
-            network = edits.with_link(network, replace(link, present=Mask(True)))
+            network = edits.with_link(network, link.whole())
         return edits.checked(network)
 
     document.edit_network("Restore wires", restored)
@@ -211,9 +211,7 @@ def _place_in(network: Network, ends: Ends) -> Point:
 
 def _shortest(network: Network, links: list[Link]) -> Ends:
     """The link of the main chain, rather than one that skips."""
-
     rank = {layer.id: i for i, layer in enumerate(layout.in_reading_order(network))}
-
     return min(
         links, key=lambda link: (not link.immediate, abs(rank[link.target] - rank[link.source]))
     ).ends

@@ -26,8 +26,8 @@ class Corners(QObject):
 
     def follow(self, change: Change) -> None:
         if Change.THEME in change:
-            self._tools.dress(self._document.theme)
-            self.switches.dress(self._document.theme)
+            for each in (self._tally, self._tools, self.switches):
+                each.dress(self._document.theme)
         if change & (Change.PROJECT | Change.THEME | Change.EXAMPLE | Change.SPOTLIGHT):
             self._show()
         elif Change.RUN in change and self._sparse and not self._recount.isActive():

@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainterPath
 from PySide6.QtWidgets import QApplication
 
 from ...engine.basics import Refusal
 from ...engine.layers.catalogue import Layer
 from ...engine.network import edits, layout
-from ...engine.network.figures import Point, is_lone
+from ...engine.network.figures import is_lone
 from ...engine.network.graph import Ends, Network
 from ..colours import faded
 from ..document import Selection
@@ -21,9 +20,8 @@ from .camera import Camera
 from .layer_item import Light
 from .menu import selection_at
 from .overlays import Hint
-from .paint import pen
-from .route import Route
-from .scene import EXTENT, OnLayer, OnLink
+from .paint import as_pair, pen
+from .scene import OnLayer, OnLink
 
 # In pixels: how near the pointer must come to a wire, and a carried layer to a link.
 WIRE_REACH, DROP_REACH = 5, 14
@@ -211,7 +209,7 @@ class Move(Gesture):
         elif self._link:
             commands.splice(self.document, self._id, self._link)
         else:
-            places = {id: within_reach(place) for id, place in self._places.items()}
+            places = {id: as_pair(place) for id, place in self._places.items()}
             self.view.hold()  # A layer stays where it is put.
             self.document.edit_network(
                 "Move", lambda n: layout.units_following(n, edits.move(n, places))
@@ -225,47 +223,6 @@ class Move(Gesture):
         super().clear()
         if self.dragging:
             self.scene.end_preview()
-
-
-class Connect(Gesture):
-    cursor = Qt.CursorShape.CrossCursor
-
-    def __init__(self, view: Camera, hint: Hint, start: QPoint, source: int) -> None:
-        super().__init__(view, hint, start)
-        self._source, item = source, self.scene.layers[source]
-        self._port = item.pos() + item.outline.port
-        self._trials = {id: self.trial(edits.connect, source, id) for id in self.scene.layers}
-        self._legal = {id: Light.LEGAL for id, x in self._trials.items() if not x.objection}
-        self._target: int | None = None
-        self._line = self.scene.addPath(QPainterPath())
-        self._line.setZValue(3)
-        self.scene.light_layers(self._legal)
-
-    def drag(self, at: QPoint) -> None:
-        theme, end = self.document.theme, self.view.mapToScene(at)
-        under = self.scene.layer_at(end, but=self._source if self._near_port(end) else None)
-        self._target = target = under.id if under else None
-        objection, remark = Trial() if target is None else self._trials[target]
-        light = Light.REFUSED if objection else Light.CHOSEN
-        self.scene.light_layers(self._legal | ({} if target is None else {target: light}))
-        self.hint.say(objection or remark, at, problem=bool(objection))
-        heights = np.array([[self._port.y(), end.y()]])
-        path = Route.level((self._port.x(), end.x()), heights).paths[0]
-        path.addEllipse(end, 2, 2)
-        style = Qt.PenStyle.DashLine if target is None else Qt.PenStyle.SolidLine
-        self._line.setPath(path)
-        self._line.setPen(pen(theme.warning if objection else theme.accent, 2.5, style))
-
-    def _near_port(self, point: QPointF) -> bool:
-        return (point - self._port).manhattanLength() < 20
-
-    def drop(self, at: QPoint) -> None:
-        if self._target is not None:
-            commands.connect(self.document, self._source, self._target)
-
-    def clear(self) -> None:
-        super().clear()
-        self.scene.removeItem(self._line)
 
 
 class Carry(Gesture):
@@ -283,11 +240,5 @@ class Carry(Gesture):
         if self._link:
             commands.insert_layer(self.document, self._layer, self._link)
         else:
-            place = within_reach(self.view.mapToScene(at))
+            place = as_pair(self.view.mapToScene(at))
             commands.place_layer(self.document, self._layer, place)
-
-
-def within_reach(point: QPointF) -> Point:
-    """Well inside what a file can hold, which leaves room for layers that are pushed aside."""
-    x, y = np.clip([point.x(), point.y()], -EXTENT / 2, EXTENT / 2).tolist()
-    return x, y

@@ -4,71 +4,19 @@ import math
 from collections.abc import Callable
 
 from PySide6.QtCore import QPoint, QPointF, Qt
-from PySide6.QtGui import QGuiApplication, QPainterPath
+from PySide6.QtGui import QGuiApplication
 
-from ...engine.network import layout, neurons
+from ...engine.network import layout
+from ...engine.network.figures import Point
 from ...engine.network.graph import Network, Neuron, Place
-from ...engine.network.layout import Point
 from ..document import Document, Selection
-from . import by_hand, values
+from . import values
 from .camera import Camera
-from .gestures import Gesture, Trial, within_reach
+from .gestures import Gesture
 from .overlays import Hint
-from .paint import pen
+from .paint import as_pair
 
-MOST_TRIED = 80  # Of the nearest neurons, so many are tried as targets before a drag begins.
 PIXELS_A_STEP = 7
-
-
-class DrawWire(Gesture):
-    cursor = Qt.CursorShape.CrossCursor
-
-    def __init__(self, view: Camera, hint: Hint, start: QPoint, source: Neuron) -> None:
-        super().__init__(view, hint, start)
-        self._source, self._port = source, self.scene.unit_port(source)
-        self._target: Neuron | None = None
-        self._trials: dict[Neuron, Trial] = {}
-        self._line = self.scene.addPath(QPainterPath())
-        self._line.setZValue(3)
-        items = (item for item in self.scene.layers.values() if item.outline.has_rows)
-        drawn = [neuron for item in items for neuron in item.neurons]
-        drawn.sort(key=lambda each: (self.scene.unit_port(each) - self._port).manhattanLength())
-        self.scene.light_neurons(x for x in drawn[:MOST_TRIED] if not self._trial(x).objection)
-
-    def _trial(self, target: Neuron) -> Trial:
-        if target not in self._trials:
-            self._trials[target] = self.trial(neurons.draw_wire, self._source, target)
-        return self._trials[target]
-
-    def drag(self, at: QPoint) -> None:
-        theme, end = self.document.theme, self.view.mapToScene(at)
-        target = self.scene.neuron_near(end)
-        leaving = target == self._source and (end - self._port).manhattanLength() < 14
-        self._target = target = None if leaving else target
-        objection, remark = self._trial(target) if target else Trial()
-        wire = values.subject(self.network, Place(target, self._source)) if target else ""
-        self.hint.say(objection or f"{wire}\n{remark}".strip(), at, problem=bool(objection))
-        path = QPainterPath(self._port)
-        path.lineTo(end)
-        path.addEllipse(end, 2, 2)
-        if target:
-            path.addRoundedRect(self.scene.neuron_area(target).adjusted(-3, -3, 3, 3), 9, 9)
-        style = Qt.PenStyle.SolidLine if target else Qt.PenStyle.DashLine
-        self._line.setPath(path)
-        self._line.setPen(pen(theme.warning if objection else theme.accent, 2.5, style))
-
-    def drop(self, at: QPoint) -> None:
-        if self._target:
-            with self.view.still():
-                by_hand.draw_wire(self.document, self._source, self._target)
-
-    def click(self) -> None:
-        self.document.select(Selection.of_neuron(self._source))
-
-    def clear(self) -> None:
-        super().clear()
-        self.scene.light_neurons([])
-        self.scene.removeItem(self._line)
 
 
 class MoveApart(Gesture):
@@ -88,7 +36,7 @@ class MoveApart(Gesture):
     def _moved(self, at: QPoint) -> Network:
         point = self.view.mapToScene(at)
         home = self._card.contains(point) and not self._last_in_card
-        place = None if home else within_reach(point + self._grip)
+        place = None if home else as_pair(point + self._grip)
         return layout.place_unit(self.network, self._neuron, place)
 
     def drag(self, at: QPoint) -> None:
@@ -145,4 +93,4 @@ class CarryUnit(Gesture):
     def drop(self, at: QPoint) -> None:
         point: QPointF = self.view.mapToScene(at)
         with self.view.still():
-            self._add(self.document, None if self.scene.layer_at(point) else within_reach(point))
+            self._add(self.document, None if self.scene.layer_at(point) else as_pair(point))

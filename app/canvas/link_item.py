@@ -2,7 +2,7 @@
 
 import math
 import time
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGrap
 
 from ...engine.basics import Array
 from ...engine.layers.dense import Dense
+from ...engine.network.figures import MOST_UNITS_DRAWN
 from ...engine.network.graph import Link, Mask, Network, Place
-from ...engine.network.layout import MOST_UNITS_DRAWN
 from ..colours import faded, mixed
 from ..plots.posing import in_figure
 from ..theme import Lines, Theme
@@ -285,7 +285,7 @@ def _hairline(painter: QPainter) -> float:
     return 0.7 * in_figure(painter)
 
 
-@cache
+@lru_cache(maxsize=32)
 def _pens(
     theme: Theme,
     widest: float,

@@ -111,6 +111,8 @@ class Tally(QLabel):
         self._texts = f"{lead_text} {rest}{key}", f"{lead_text} {rest}", lead_text
         self.setAccessibleName(f"{lead} {rest}")
         self.setToolTip(tip(help))
+
+    def dress(self, theme: Theme) -> None:
         self.setStyleSheet(
             f"#parameters {{ color: {theme.muted}; background: {theme.surface};"
             " border-radius: 6px; padding: 4px; }"

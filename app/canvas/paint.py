@@ -57,5 +57,9 @@ def as_point(point: complex) -> QPointF:
     return QPointF(point.real, point.imag)
 
 
+def as_pair(point: QPointF) -> tuple[float, float]:
+    return point.x(), point.y()
+
+
 def as_complex(point: QPointF) -> complex:
     return complex(point.x(), point.y())

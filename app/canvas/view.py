@@ -22,8 +22,9 @@ from . import by_hand, commands, hints, keys
 from .camera import Camera
 from .corners import Corners
 from .editor import Editor
-from .gestures import WIRE_REACH, Carry, Connect, Gesture, Move, Pan, Select
-from .hand_gestures import CarryUnit, DrawWire, MoveApart, Scrub
+from .gestures import WIRE_REACH, Carry, Gesture, Move, Pan, Select
+from .hand_gestures import CarryUnit, MoveApart, Scrub
+from .joining import Connect, DrawWire
 from .menu import menu_for, selection_at
 from .overlays import Hint
 from .palette import CarryEvent, Preset, Stage

@@ -152,6 +152,8 @@ class UndoStack(QUndoStack):
     def take(self, step: Step) -> None:
         index = self.index()
         self.push(step)
+        if not isValid(step):  # It has merged, and PySide never frees it.
+            step.release()
         # Qt has deleted those that were undone, and this one if it merged with the last.
         self._kept = [each for each in [*self._kept, (index, step)] if isValid(each[1])]
         self.floor = self._lowest_affordable()

@@ -1,13 +1,12 @@
 """A selected wire, a selected link, and several things at once."""
 
-from msgspec.structs import replace
-
 from ...engine.analysis.names import shown_name
 from ...engine.basics import counted
 from ...engine.layers.dense import Dense
 from ...engine.network import edits, neurons
-from ...engine.network.graph import Link, Mask, Network
+from ...engine.network.graph import Link
 from ...engine.network.habits import may_delay
+from ..canvas import by_hand
 from ..controls.widgets import STRETCH, button, column, row
 from ..document import Document
 from ..plots.controls import Label
@@ -17,10 +16,6 @@ from .weight_editor import WeightEditor
 from .weight_table import WeightTable
 
 DELAY = "A delayed wire carries what its source gave one step before, and 0 at the first step."
-
-
-def _all_frozen(network: Network, id: int) -> bool:
-    return isinstance(layer := network.layer(id), Dense) and layer.frozen
 
 
 class WirePage(Page):
@@ -47,7 +42,7 @@ class WirePage(Page):
         self.title.setText(f"{giver} → {taker}")
         self.title.setToolTip(tip(self.title.text()))
         self.weight.present(wire)
-        self.frozen.show_value(wire.wire in link.frozen or _all_frozen(network, link.target))
+        self.frozen.show_value(by_hand.is_frozen(network, wire))
         typed = dict(link.typed).get(wire.wire)
         start = "" if typed is None else true_minus(f" Reset returns it to {typed:.6g}.")
         self.delayed.setVisible(may_delay(network, link))
@@ -59,14 +54,13 @@ class WirePage(Page):
         self.weight.follow()
 
     def _freeze(self, frozen: bool) -> None:
-        title = "Freeze" if frozen else "Thaw"
-        self.document.edit_network(title, lambda n: neurons.freeze(n, self._wire, frozen))
+        by_hand.freeze_number(self.document, self._wire, frozen)
 
     def _delay(self, late: bool) -> None:
         self.document.edit_network("Change delay", lambda n: neurons.delay(n, self._wire, late))
 
     def _cut(self) -> None:
-        wire = self._wire
+        wire = self._wire  # Unlike after Del, its link stays selected.
         self.document.edit_network(
             "Cut wire", lambda n: neurons.set_wire(n, wire.ends, wire.wire, False)
         )
@@ -100,7 +94,7 @@ class LinkPage(Page):
         self.delayed.show_value(not link.immediate)
         if not target.weighted:
             return f"A plain link, with no weights. It hands on {source.shape} as it is."
-        present, by_layer = network.present(link), _all_frozen(network, link.target)
+        present, by_layer = network.present(link), isinstance(target, Dense) and target.frozen
         held = link.frozen.array(source.units, target.units) | by_layer
         wires, frozen = int(present.sum()), int((present & held).sum())
         self.frozen.show_value(frozen == wires)
@@ -114,10 +108,7 @@ class LinkPage(Page):
         return count + places[len(source.extent)]
 
     def _freeze(self, frozen: bool) -> None:
-        link = replace(self._link, frozen=Mask(frozen))
-        self.document.edit_network(
-            "Freeze" if frozen else "Thaw", lambda n: edits.with_link(n, link)
-        )
+        by_hand.freeze_links(self.document, frozen)
 
     def _delay(self, late: bool) -> None:
         ends = self._link.ends

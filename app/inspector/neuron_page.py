@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from ...engine.analysis.names import BIAS_TERMS, shown_name
 from ...engine.layers.dense import Dense
-from ...engine.network import neurons
 from ...engine.network.graph import Neuron, Place
-from ...engine.project.tables import column_of, rename_column
+from ...engine.project.tables import column_of
+from ..canvas import by_hand
 from ..controls.form import Form, captioned
 from ..controls.widgets import STRETCH, button, column, holding, row
 from ..dialogs.numbers import show_scaling
@@ -73,24 +73,20 @@ class NeuronPage(Page):
     def _rename(self, name: str) -> None:
         document, neuron = self.document, self._neuron
         layer = document.project.network.layer(neuron.layer)
-        if not layer.follows_data:
-            self._configure("Rename", name=name)
-        elif document.edit("Rename", lambda project: rename_column(project, neuron, name)):
+        if by_hand.rename(document, neuron, name) and layer.follows_data:
             # Its key is its name, so it has to be found again.
             key = document.project.network.layer(layer.id).units[layer.units.index(neuron.key)]
             document.select(Selection.of_neuron(Neuron(layer.id, key)))
 
     def _configure(self, title: str, **changes: Any) -> None:
-        neuron = self._neuron
-        self.document.edit_network(title, lambda n: neurons.configure_unit(n, neuron, **changes))
+        by_hand.configure(self.document, title, **changes)
 
     def _unbias(self, without: bool) -> None:
         name = BIAS_TERMS[self.document.project.network.notation].name
         self._configure(f"{'Remove' if without else 'Add'} {name}", biased=not without)
 
     def _freeze(self, frozen: bool) -> None:
-        title, place = "Freeze" if frozen else "Thaw", Place(self._neuron)
-        self.document.edit_network(title, lambda network: neurons.freeze(network, place, frozen))
+        by_hand.freeze_number(self.document, Place(self._neuron), frozen)
 
     def _switch_off(self, off: bool) -> None:
         self._configure("Switch off" if off else "Switch on", off=off)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFrame
 
 from ...engine.layers.dense import Dense
 from ...engine.project.problems import Problem
+from ..canvas import commands
 from ..controls.widgets import STRETCH, button, column, label, row
 from ..document import Change, Document
 from ..text import caption, tip
@@ -100,6 +101,4 @@ class Inspector(QFrame):
         self.setFixedHeight(max(HEIGHT, needed))
 
     def _mend(self) -> None:
-        if (problem := self._problem) and problem.remedy:
-            title, network = problem.remedy
-            self._document.edit_network(title, lambda _: network)
+        commands.mend(self._document, self._problem.remedy if self._problem else None)

@@ -50,12 +50,17 @@ def style_sheet(theme: Theme) -> str:
     """
 
 
-def switch(text: str, help: str) -> QToolButton:
+def tool(text: str, help: str) -> QToolButton:
     button = QToolButton()
     button.setText(text)
-    button.setCheckable(True)
     button.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     explain(button, text, help)
+    return button
+
+
+def switch(text: str, help: str) -> QToolButton:
+    button = tool(text, help)
+    button.setCheckable(True)
     return button
 
 

@@ -101,13 +101,14 @@ class Bars:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """A smooth image whose outermost pixels have their centres on the chart's edges."""
+    """An image whose outermost pixels have their centres on the chart's edges."""
 
     image: QImage
+    smooth: bool = True
 
     def paint(self, painter: QPainter, page: Page) -> None:
         inner = QRectF(self.image.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.smooth)
         draw_image(painter, QRectF(0, 0, page.width, page.height), self.image, inner)
 
 

@@ -69,6 +69,8 @@ class View(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._place_side()
+        if self._missed:  # It may be shown by a change that it has yet to hear of.
+            self._missed |= self.follows & Change.PROJECT
         self._catch_up()
 
     def _place_side(self) -> None:

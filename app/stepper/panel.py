@@ -13,7 +13,7 @@ from ...engine.analysis.arithmetic.working import Working
 from ..controls.fields import NumberField, Switch
 from ..controls.widgets import button, column, explain, holding, label, row
 from ..document import Change, Document
-from ..plots.controls import Label, style_sheet, switch
+from ..plots.controls import Label, style_sheet, switch, tool
 from ..runner import Runner
 from ..text import tip
 from .board import Board
@@ -56,9 +56,8 @@ class Stepper(QFrame):
         self.phases = {name: switch(name, f"Jumps to the next {name.lower()}.") for name in PHASES}
         for name, each in self.phases.items():
             each.clicked.connect(partial(self._jump, name))
-        self.closer = switch("✕", f"Closes the arithmetic ({SHORTCUT}).")
+        self.closer = tool("✕", f"Closes the arithmetic ({SHORTCUT}).")
         self.closer.setAccessibleName("Close")
-        self.closer.setCheckable(False)
         self.closer.clicked.connect(self.toggle)
         self._bar = holding(row(*self.phases.values(), None, self.closer, spacing=2))
         return self._bar

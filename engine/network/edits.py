@@ -14,13 +14,12 @@ from ..layers.base import MOST_UNITS
 from ..layers.catalogue import Layer
 from ..layers.dense import Generated, Input, Noise, Output
 from ..ops.activations import Activation, Softmax
-from .figures import Point
+from .figures import Point, on_canvas
 from .graph import Ends, Link, Mask, Network
 from .keys import with_keys
 from .layout import make_room, tidy
 from .shapes import settled
 from .stages import Circular, check_loops
-from .wires import Wires
 
 MOST_LAYERS = 200
 MOST_LINKS = 1000
@@ -28,8 +27,6 @@ MOST_WEIGHTS = 50_000_000
 # With its gradient, its moments, its masks and the copies in a run.
 BYTES_A_WEIGHT = 60
 MOST_ROOM = 50_000_000  # Numbers for one row.
-# Well within what a file allows, since layers are also pushed aside to make room.
-FARTHEST = 500_000.0
 
 
 def numbered(size: int) -> tuple[str, ...]:
@@ -86,7 +83,7 @@ def add_layer(network: Network, layer: Layer) -> Network:
     free = (name for number in count(1) if (name := f"{stem}{number}") not in taken)
     name = layer.name if layer.name and layer.name not in names else next(free)
     id = max(other.id for other in network.layers) + 1
-    added = replace(layer, id=id, name=name, position=_on_canvas(layer.position))
+    added = replace(layer, id=id, name=name, position=on_canvas(layer.position))
     return checked(replace(network, layers=(*network.layers, added)))
 
 
@@ -119,9 +116,8 @@ def connect(network: Network, source: int, target: int) -> Network:
         link = Link(source, target, Mask(False))
         network = replace(network, links=(*network.links, link))
     # Single wires that were drawn keep their timing, and the rest now join them.
-    whole = replace(link, present=Mask(True), pruned=Wires())
     immediate = (~link.delayed).among(link.present.exceptions)
-    return with_link_or_delay(network, whole, Mask(True, immediate))
+    return with_link_or_delay(network, link.whole(), Mask(True, immediate))
 
 
 def with_link_or_delay(network: Network, link: Link, delayed: Mask) -> Network:
@@ -186,15 +182,10 @@ def without_generator(network: Network) -> Network:
 
 def move(network: Network, positions: Mapping[int, Point]) -> Network:
     layers = (
-        replace(x, position=_on_canvas(positions[x.id])) if x.id in positions else x
+        replace(x, position=on_canvas(positions[x.id])) if x.id in positions else x
         for x in network.layers
     )
     return replace(network, layers=tuple(layers))
-
-
-def _on_canvas(point: Point) -> Point:
-    x, y = (max(-FARTHEST, min(FARTHEST, float(each))) for each in point)
-    return x, y
 
 
 def rename(network: Network, id: int, name: str) -> Network:

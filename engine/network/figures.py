@@ -20,6 +20,8 @@ BLOCK_HEIGHT, COMPACT_HEIGHT = 230.0, 146.0
 MAP_PITCH, SLIM_PITCH, MOST_MAP_ROWS = 36.0, 28.0, 4
 # Above and below the units, for a layer's name and buttons.
 MARGIN, LONE_MARGIN = 55.0, 24.0
+# Well within what a file allows, since layers are also pushed aside to make room.
+FARTHEST = 500_000.0
 
 
 class Form(Enum):
@@ -36,6 +38,11 @@ class Figure(NamedTuple):
     width: float
     body: float  # Its height without the name and the buttons.
     span: float  # The width that its name and settings may take.
+
+
+def on_canvas(point: Point) -> Point:
+    x, y = (max(-FARTHEST, min(FARTHEST, float(each))) for each in point)
+    return x, y
 
 
 def is_compact(network: Network) -> bool:

@@ -1,7 +1,6 @@
 """The network as it is drawn: layers, and links between them."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -23,6 +22,7 @@ from .links import Ends, Link, Mask, Neuron, Place
 __all__ = ["Block", "Ends", "Link", "Mask", "Network", "Neuron", "Notation", "Place"]
 
 Notation: TypeAlias = Literal["biases", "thresholds", "constant input"]
+Neighbours: TypeAlias = dict[int, list[int]]  # By the id of a layer.
 
 
 class Block(NamedTuple):
@@ -84,10 +84,10 @@ class Network(Value, frozen=True, dict=True):
         weighted = {layer.id for layer in self.layers if layer.weighted}
         return [link for link in self.links if link.target in weighted]
 
-    @property
-    def delays(self) -> list[Link]:
+    @cached_property
+    def delays(self) -> tuple[Link, ...]:
         """The links that have delayed wires."""
-        return [link for link in self.links if link.delays]
+        return tuple(link for link in self.links if link.delays)
 
     @cached_property
     def simple(self) -> bool:
@@ -154,20 +154,32 @@ class Network(Value, frozen=True, dict=True):
 
     def entangled(self) -> set[int]:
         """The layers that lead back to themselves, though no unit does so without a delay."""
+        return set(self._entangled)
+
+    @cached_property
+    def _entangled(self) -> set[int]:
         rank = {layer.id: i for i, layer in enumerate(self.in_order())}
         back = (link for link in self.links if rank[link.source] >= rank[link.target])
         return set().union(*(self.downstream(k.target) & self.upstream(k.source) for k in back))
 
     def downstream(self, id: int) -> set[int]:
         """This layer and all that it feeds, however indirectly."""
-        return _reached(id, (link.ends for link in self.links))
+        return _reached(id, self._targets)
 
     def upstream(self, id: int) -> set[int]:
-        return _reached(id, (link.ends[::-1] for link in self.links))
+        return _reached(id, self._sources)
 
     def joined(self, id: int) -> set[int]:
         """This layer and all that links tie to it, whichever way they point."""
-        return _reached(id, (k.ends[::way] for k in self.links for way in (1, -1)))
+        return _reached(id, self._targets, self._sources)
+
+    @cached_property
+    def _targets(self) -> Neighbours:
+        return _neighbours(link.ends for link in self.links)
+
+    @cached_property
+    def _sources(self) -> Neighbours:
+        return _neighbours((link.target, link.source) for link in self.links)
 
     def working(self) -> set[int]:
         """The layers on some path from the inputs to the output."""
@@ -271,13 +283,18 @@ def _all_but(layer: Layer, keys: set[str]) -> Array:
     return np.array([key not in keys for key in layer.units], bool)
 
 
-def _reached(start: int, steps: Iterable[tuple[int, ...]]) -> set[int]:
-    following = defaultdict(list)
+def _neighbours(steps: Iterable[Ends]) -> Neighbours:
+    found: Neighbours = {}
     for here, there in steps:
-        following[here].append(there)
+        found.setdefault(here, []).append(there)
+    return found
+
+
+def _reached(start: int, *ways: Neighbours) -> set[int]:
     reached, waiting = set(), [start]
     while waiting:
         if (here := waiting.pop()) not in reached:
             reached.add(here)
-            waiting += following[here]
+            for way in ways:
+                waiting += way.get(here, ())
     return reached

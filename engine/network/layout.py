@@ -8,9 +8,8 @@ from msgspec.structs import replace
 from ..layers.base import Unit
 from ..layers.catalogue import Layer
 from . import lines
-from .figures import MARGIN, UNIT_PITCH, apart, figure, height, is_compact
+from .figures import MARGIN, UNIT_PITCH, Point, apart, figure, height, is_compact, on_canvas
 from .figures import MOST_UNITS_DRAWN as MOST_UNITS_DRAWN
-from .figures import Point as Point
 from .figures import is_block as is_block
 from .graph import Ends, Network, Neuron
 
@@ -25,9 +24,9 @@ def place_unit(network: Network, neuron: Neuron, point: Point | None) -> Network
     layer = network.layer(neuron.layer)
     points = {key: at for key, at in apart(layer).items() if key != neuron.key}
     if point and len(points) == layer.size - 1:
-        layer = replace(layer, position=point)
+        layer = replace(layer, position=on_canvas(point))
     elif point:
-        points[neuron.key] = point
+        points[neuron.key] = on_canvas(point)
     return network.with_layer(_with_apart(layer, points))
 
 

@@ -107,6 +107,10 @@ class Link(Value, frozen=True):
         """Whether it acts within a step: it does unless all its wires are delayed."""
         return not self.delays or self.present.meets(~self.delayed)
 
+    def whole(self) -> "Link":
+        """With all its wires, so that none is pruned either."""
+        return replace(self, present=Mask(True), pruned=Wires())
+
     def typing(self, values: Mapping[Wire, float | None]) -> "Link":
         merged = sorted({**dict(self.typed), **values}.items())
         return replace(self, typed=tuple((wire, x) for wire, x in merged if x is not None))

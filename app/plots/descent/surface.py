@@ -19,7 +19,7 @@ from ...errand import Errand
 from ...runner import Runner
 from ..axis import Scale
 from ..chart import Chart
-from ..controls import switch
+from ..controls import tool
 from ..legend import Entry, Key, Legend
 from ..marks import Mark
 from ..posing import hinting, screen_only
@@ -230,8 +230,7 @@ class SurfaceView(View):
 
 
 def _tool(text: str, help: str, act: Callable[[], object], name: str = "") -> QToolButton:
-    made = switch(text, help)
-    made.setCheckable(False)
+    made = tool(text, help)
     made.setMinimumWidth(22)
     made.setStyleSheet("font-size: 15px" if len(text) == 1 else "")
     made.setAccessibleName(name or text)

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from ....engine.analysis.landscape.descent import Descent, framing, within
 from ....engine.analysis.landscape.pairs import Pair, counts
@@ -18,7 +18,6 @@ from ....engine.training.run import Run
 from ...colours import faded
 from ...theme import Theme, image, rgb
 from ..marks import Line, Mark, Page, Picture
-from ..posing import draw_image
 from ..ramp import Ramp
 from .trails import Trail
 
@@ -111,7 +110,7 @@ def marks(terrain: Terrain, theme: Theme) -> list[Mark]:
     found = terrain.surface
     losses = np.nan_to_num(found.losses[::-1], nan=np.inf)
     picture = image(ramp(found, theme).pixels(losses.clip(*found.span)))
-    drawn: list[Mark] = [Tiles(picture) if found.terraced else Picture(picture)]
+    drawn: list[Mark] = [Picture(picture, smooth=not found.terraced)]
     drawn.append(Contours(terrain.contours, faded(theme.text, 0.31)))
     for path in terrain.paths:
         colour, beads = path_colour(path.trail, theme), path.points.shape[1] <= MOST_BEADS
@@ -119,17 +118,6 @@ def marks(terrain: Terrain, theme: Theme) -> list[Mark]:
         drawn.append(Line(x, y, colour))
         drawn.append(Beads(path.points if beads else path.points[:, :1], colour))
     return drawn
-
-
-@dataclass(frozen=True, eq=False)
-class Tiles:
-    """A `Picture` that is not smoothed, for a loss that jumps."""
-
-    image: QImage
-
-    def paint(self, painter: QPainter, page: Page) -> None:
-        inner = QRectF(self.image.rect()).adjusted(0.5, 0.5, -0.5, -0.5)
-        draw_image(painter, QRectF(0, 0, page.width, page.height), self.image, inner)
 
 
 @dataclass(frozen=True, eq=False)

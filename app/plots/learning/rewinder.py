@@ -4,7 +4,7 @@ import sys
 from functools import partial
 
 from PySide6.QtCore import QObject, QPointF, Qt, QTimer
-from PySide6.QtWidgets import QMenu, QToolButton
+from PySide6.QtWidgets import QMenu
 
 from ....engine.basics import counted
 from ....engine.project.rewind.differences import distinction
@@ -12,7 +12,7 @@ from ...document import Change, Document
 from ...rewinding import asked_epoch, position, visit
 from ...text import caption
 from ..chart import Chart
-from ..controls import Label, switch
+from ..controls import Label, tool
 from ..posing import hinting
 from .past import Handle
 
@@ -26,9 +26,9 @@ class Rewinder(QObject):
         self._dragged: int | None = None
         self._sent: int | None = None
         self.note = hinting(Label("note"), HINT)
-        self.latest = _button("Latest", "Back to the latest state of training (Alt+End).")
+        self.latest = tool("Latest", "Back to the latest state of training (Alt+End).")
         self.latest.clicked.connect(lambda: document.rewind(None))
-        self.runs = _button("Runs…", "Return to one of the faded, earlier runs, or clear them.")
+        self.runs = tool("Runs…", "Return to one of the faded, earlier runs, or clear them.")
         self.menu = QMenu(self.runs)
         self.runs.clicked.connect(self._offer_runs)
         chart.pressed.connect(self._press)
@@ -104,10 +104,3 @@ class Rewinder(QObject):
         self.menu.addSeparator()
         self.menu.addAction("Clear the earlier runs", document.clear_earlier)
         self.menu.popup(self.runs.mapToGlobal(self.runs.rect().bottomLeft()))
-
-
-def _button(text: str, help: str) -> QToolButton:
-    button = switch(text, help)
-    button.setCheckable(False)
-    button.hide()
-    return button

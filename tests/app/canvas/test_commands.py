@@ -5,6 +5,8 @@ from neuroloom.app.canvas import commands
 from neuroloom.app.canvas.clipboard import MARK
 from neuroloom.app.canvas.palette import PRESETS
 from neuroloom.app.document import Selection
+from neuroloom.engine import load
+from neuroloom.engine.network import pruning
 
 LAYER = '{"kind": "dense", "id": 5, "units": ["1"]}'
 
@@ -122,3 +124,13 @@ def test_a_command_without_anything_to_work_on_says_so(document, notices, layers
     commands.connect_selected(document)
     assert len(notices) == 4
     assert not document.undo_stack.count()
+
+
+def test_a_pruned_link_whose_wires_are_restored_can_be_saved_and_opened(document, tmp_path):
+    cuts = pruning.Ranking(document.project.network, document.run.weights).weakest(8)
+    document.edit_network("Prune", lambda network: pruning.pruned(network, cuts))
+    select(document, links=[link.ends for link in document.project.network.links])
+    commands.restore_wires(document)
+    assert pruning.missing(document.project.network) == 0
+    document.model.save(tmp_path / "whole.nloom")
+    assert load(tmp_path / "whole.nloom").project.network == document.project.network

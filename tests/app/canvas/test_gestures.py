@@ -1,11 +1,14 @@
 """The example's layers are 0 (inputs), 2, 3 and 1 (output), from left to right."""
 
+from itertools import count
+from types import SimpleNamespace
+
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 from support.points import button_point, layer_point, link_point, port_point, unit_point
 
-from neuroloom.app.canvas import commands
+from neuroloom.app.canvas import commands, joining
 from neuroloom.app.canvas.layer_item import Light
 from neuroloom.app.canvas.palette import PRESETS
 from neuroloom.app.document import Selection
@@ -83,6 +86,23 @@ def test_a_drag_from_the_port_lights_legal_targets_and_links(canvas, mouse, link
     assert lit == {3, 1}
     mouse.release(unit_point(canvas, 1, 0))
     assert links() == CHAIN | {(0, 1)}
+
+
+def test_slow_trials_light_their_targets_in_turns_until_the_drag_ends(
+    canvas, mouse, qtbot, monkeypatch
+):
+    def lit():
+        return {id for id, item in canvas.drawing.layers.items() if item.light is not Light.NONE}
+
+    monkeypatch.setattr(joining, "time", SimpleNamespace(thread_time=count(0, 0.015).__next__))
+    mouse.press(port_point(canvas, 0))
+    assert not lit()
+    qtbot.waitUntil(lambda: lit() == {3, 1})
+    mouse.release(CORNER)
+    mouse.press(port_point(canvas, 0))
+    mouse.release(CORNER)
+    qtbot.wait(20)
+    assert not lit()
 
 
 def test_an_illegal_link_is_refused_with_the_reason(canvas, mouse, links, notices):

@@ -86,3 +86,14 @@ def test_it_survives_the_loss_of_its_weights_and_shows_thresholds(user, view):
     user.window.commands["pane-surface"].trigger()
     settle(user, view)
     assert view.terrain.surface.terraced and view.chart.scales[1].title.startswith("threshold")
+
+
+def test_it_may_be_shown_by_the_very_change_that_takes_its_weights_away(user, view):
+    document, views = user.document, user.window.parts.views
+    document.open(load("example:iris"))
+    views.show_pane("Surface")
+    settle(user, view)
+    views.setCurrentWidget(views.results)
+    user.window.parts.data.generate("circle")
+    settle(user, view)
+    assert all(map(document.project.network.has, view.pair))
