@@ -27,7 +27,7 @@ def sections(sheet: Sheet) -> Iterator[Section]:
     yield Section("Inputs", scaled, lambda each: _scaling(sheet, *each))
     for layer, some in sheet.stretches():
         wires = sheet.places(layer, sheet.existing, some, biases=False)
-        yield Section("Products", wires, partial(_product, sheet))
+        yield Section("Products", wires, partial(_product, sheet), layer.id)
         units = sheet.units(layer.id, some)
         yield Section("Sums", units, partial(_sum, sheet))
         yield Section("Sums", units if layer.normalised else [], partial(_normalised, sheet))

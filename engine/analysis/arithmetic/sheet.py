@@ -52,6 +52,7 @@ class Section(NamedTuple):
     phase: str
     things: Sequence[Any]
     write: Callable[[Any], Step]
+    into: int | None = None  # If the things are weights, the id of the layer that they feed.
 
 
 class Places(Sequence[Place]):

@@ -67,22 +67,23 @@ class Steps:
             notes |= {unit: _brief(sheet.output_value(unit)) for unit in inputs}
         turn = bisect_right(self.turns, index) - 1
         recent = self.turns[turn - (self.phase(index) in ("Sums", "Activations", "Updates"))]
-        for start, stop in pairwise(self._starts):
-            lasts = start >= recent or self.phase(start) in ("Activations", "Deltas")
+        subject = self[index].subject
+        unit = subject.target if isinstance(subject, Place) else subject
+        for section, (start, stop) in zip(self._sections, pairwise(self._starts), strict=True):
+            lasts = start >= recent or section.phase in ("Activations", "Deltas")
+            lasts &= section.into in (None, unit and unit.layer)
             for at in range(start, min(stop, index + 1))[-MOST_NOTES:] if lasts else ():
                 step = self[at]
                 if step.subject:
                     value = "?" if hidden and at == index else _brief(step.value)
                     notes[step.subject] = step.tag + value
-        subject = self[index].subject
-        unit = subject.target if isinstance(subject, Place) else subject
         kept = (at for at in notes if isinstance(at, Neuron) or at.target == unit)
         return {at: notes[at] for at in sorted(kept, key=lambda at: at != subject)}
 
     def _write(self, index: int) -> Step:
-        section = bisect_right(self._starts, index) - 1
-        _, things, write = self._sections[section]
-        return write(things[index - self._starts[section]])
+        number = bisect_right(self._starts, index) - 1
+        section = self._sections[number]
+        return section.write(section.things[index - self._starts[number]])
 
 
 def _brief(value: Any) -> str:

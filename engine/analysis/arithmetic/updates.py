@@ -32,16 +32,14 @@ def sections(sheet: Sheet) -> Iterator[Section]:
     clipping = [_clipping(sheet, moving)] if settings.clip else []
     shortening = clipping[0].value if clipping else None
     yield Section("Gradients", clipping, lambda step: step)
-    for places in [] if rule else learning:
-        yield Section("Gradients", places, partial(_gradient, sheet, shortening))
+    for layer, places in [] if rule else zip(layers, learning, strict=True):
+        yield Section("Gradients", places, partial(_gradient, sheet, shortening), layer.id)
     lines = settings.optimiser.moments + 1
     for layer, places in zip(layers, learning, strict=True):
-        yield Section(
-            "Updates",
-            range(len(places) * lines),
-            partial(_update, sheet, shortening, places, lines),
-        )
-        yield Section("Updates", sheet.places(layer, held, slice(None)), partial(_held, sheet))
+        update = partial(_update, sheet, shortening, places, lines)
+        yield Section("Updates", range(len(places) * lines), update, layer.id)
+        unmoved = sheet.places(layer, held, slice(None))
+        yield Section("Updates", unmoved, partial(_held, sheet), layer.id)
 
 
 def _clipping(sheet: Sheet, moving: Mapping[str, Array]) -> Step:
