@@ -26,8 +26,10 @@ def short_names(network: Network) -> dict[Neuron, str]:
 
 def slide_names(network: Network) -> dict[Neuron, str]:
     """The short names, if the network is drawn as on a slide: small, and with its numbers."""
+    if not network.numbered:
+        return {}
     few = sum(layer.size for layer in network.layers if not layer.follows_data) <= MOST_NAMED
-    return short_names(network) if network.numbered and few else {}
+    return short_names(network) if few else {}
 
 
 def end_name(layer: Layer, position: int) -> str:

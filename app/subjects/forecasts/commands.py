@@ -9,7 +9,7 @@ from ....engine.data.table import Table
 from ....engine.data.windows import Framing, own_columns
 from ....engine.project.edits import with_data
 from ....engine.project.subjects import forecasts
-from ...commands.files import TABLES
+from ...commands.kinds import TABLES
 from ...dialogs.messages import file_to_open, refusals_told
 from ...dialogs.waiting import wait_for
 from ...jobs import Cancelled

@@ -1,8 +1,9 @@
 """A box that completes the user's sentence, and the loss beside a trigram model's."""
 
 import math
+import threading
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
@@ -24,6 +25,7 @@ from ..asking import AskingView
 from ..page import Desk
 from . import applies
 
+T = TypeVar("T")
 LENGTH, LIKELIEST, LONGEST_BEGINNING = 140, 5, 500
 HELP = (
     "Above, the chances of the character that follows yours. Below, the cross-entropy for each "
@@ -53,13 +55,24 @@ def _losses(model: Model, progress: Progress) -> dict[str, float]:
     return {"network": own, "trigram": trigram_loss(data)}
 
 
+def _in_turn(turn: threading.Lock, task: Task[T], progress: Progress) -> T:
+    """With both jobs at once beside training, its frames come late."""
+    while not turn.acquire(timeout=0.02):
+        progress(0)
+    try:
+        return task(progress)
+    finally:
+        turn.release()
+
+
 class TextStage(AskingView[Sentence]):
     share, pause = 0.12, 700
 
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk.document, desk.runner, "Sentence")
         self.losses: dict[str, float] = {}
-        self._seed = 0
+        self._runner, self._seed, self._turn = desk.runner, 0, threading.Lock()
+        self._wish: tuple[str, float, int] | None = None
         self.beginning = QLineEdit(placeholderText="Begin a sentence", maxLength=LONGEST_BEGINNING)
         explain(self.beginning, "Your sentence", "The network goes on from what you type here.")
         self.beginning.textChanged.connect(self._complete)
@@ -103,13 +116,17 @@ class TextStage(AskingView[Sentence]):
         model, last = self.document.model, self._scored
         if not (last and last.project is model.project and last.run is model.run):
             self._scored = model
-            self._scoring.ask(partial(_losses, model))
+            self._scoring.ask(partial(_in_turn, self._turn, partial(_losses, model)))
 
     def task(self) -> Task[Sentence]:
         model, temperature = self.document.model, self.temperature.value() / 10
         if self.data.table.rows and not model.project.measurable:
             raise Refusal(model.project.obstacle)
-        return partial(_completed, model, self.beginning.text(), temperature, self._seed)
+        last, self._wish = self._wish, (self.beginning.text(), temperature, self._seed)
+        task = partial(_completed, model, *self._wish)
+        # What the user has just asked for does not wait for its turn.
+        waits = self._runner.playing and self._wish == last
+        return partial(_in_turn, self._turn, task) if waits else task
 
     def present(self) -> None:
         theme, note = self.theme, ""

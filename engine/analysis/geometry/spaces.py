@@ -10,8 +10,8 @@ from ...data.dataset import Dataset
 from ...data.logic import cells, false_value, is_truth_table, spelled
 from ...layers.dense import Dense, Input
 from ...network.edits import numbered
+from ...network.figures import is_block
 from ...network.graph import Link, Network, Neuron
-from ...network.layout import is_block
 from ...ops.parameters import Weights
 from ...project.project import Project
 from ..names import short_names
