@@ -62,7 +62,6 @@ def _check_network(network: Network) -> None:
         for wires in (link.pruned, link.present.exceptions, link.delayed.exceptions):
             _require(units[link.source].issuperset(wires.sources), "wires")
             _require(units[link.target].issuperset(wires.targets), "wires")
-        _require(not link.present.among(link.pruned), "pruned wires")
     for place in network.typed():
         _require(place.array in network.blocks() and network.index(place), "typed weights")
 

@@ -3,6 +3,7 @@
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, TypeAlias
 
@@ -26,7 +27,7 @@ from ...training.settings import Settings
 from ..project import Choosers, Project
 from .archive import check_total, check_version, member, reading
 from .consistency import check
-from .upgrading import upgraded
+from .upgrading import upgraded, without_restored_among_pruned
 
 SUFFIX = ".nloom"
 VERSION = 4
@@ -196,4 +197,6 @@ def _assembled(document: _Document, archive: zipfile.ZipFile, path: Path) -> tup
         check(project, run)
     except Refusal as fault:
         raise Refusal(f"“{path.name}” is damaged. {fault}") from fault
+    if (mended := without_restored_among_pruned(project.network)) != project.network:
+        project = replace(project, network=mended)
     return project, run

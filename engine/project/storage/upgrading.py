@@ -1,10 +1,12 @@
-"""The document of an earlier format, as it would be written today."""
+"""What an earlier release saved, as it would be written today."""
 
 from typing import TypeAlias
 
 from msgspec import Raw, json
+from msgspec.structs import replace
 
 from ...network.edits import MOST_WEIGHTS
+from ...network.graph import Network
 from ...network.wires import Wire, Wires
 
 # Only what must change is decoded, as a file may hold anything.
@@ -35,6 +37,12 @@ def upgraded(text: bytes, version: int) -> bytes:
             pack(mask := json.decode(link[name], type=Fields), "exceptions")
             link[name] = _raw(mask)
     return json.encode(document | {"network": network | {"links": links}})
+
+
+def without_restored_among_pruned(network: Network) -> Network:
+    """In 0.3.0, wires that were restored after pruning stayed on the list of pruned ones."""
+    links = (replace(link, pruned=(~link.present).among(link.pruned)) for link in network.links)
+    return replace(network, links=tuple(links))
 
 
 def _raw(value: object) -> Raw:

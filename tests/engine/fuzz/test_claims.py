@@ -103,6 +103,16 @@ def test_a_generator_cannot_be_linked_to_its_judge(made):
     refused("two networks", load, edited(made, "3-gan-ring", join))
 
 
+def test_wires_that_were_restored_but_saved_as_pruned_open_as_present(made):
+    def restore(document):
+        for link in document["network"]["links"]:
+            link["present"] = {"usual": True}
+
+    model, before = load(edited(made, "4-pruned", restore)), load(SAVED / "format-4-pruned.nloom")
+    assert not any(link.pruned for link in model.project.network.links)
+    assert model.scores() == before.scores()
+
+
 def test_own_pictures_cannot_pass_for_shipped_ones_and_so_be_lost(made):
     path = edited(made, "3-pictures", lambda document: document["origin"].update(shipped="mnist"))
     refused("damaged", load, path)
