@@ -56,6 +56,9 @@ class Inquiry(QStackedWidget):
         self._job.failed.connect(lambda: self._give_up("This could not be worked out."))
         self._grace = QTimer(self, singleShot=True, interval=GRACE_MILLISECONDS)
         self._grace.timeout.connect(self._say_doing)
+        self._data = document.project.data
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._meet_data)
         document.changed.connect(self._follow)
         runner.changed.connect(self.refresh)
 
@@ -72,6 +75,10 @@ class Inquiry(QStackedWidget):
             self._forget("This is worked out when training ends or is paused.")
         elif self._document.model.untrained:
             self._forget("Press Play to train the network first.")
+        elif self._data is not self._document.project.data and self.isVisible():
+            # This view may not apply to other data, and hears of it before its tab is taken away.
+            self._forget(self._doing)
+            self._soon.start()
         elif self._asked != self._question():
             self._start()
 
@@ -83,6 +90,10 @@ class Inquiry(QStackedWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.ask()
+
+    def _meet_data(self) -> None:
+        self._data = self._document.project.data
+        self.refresh()
 
     def _question(self) -> _Question:
         return _Question((self._document.generation, self._document.run), self._details())
@@ -96,7 +107,7 @@ class Inquiry(QStackedWidget):
     def _start(self) -> None:
         question, model, work = self._question(), self._document.model, self._work
         same_weights = self._asked and self._asked.weights == question.weights
-        self._asked = question
+        self._asked, self._data = question, model.project.data
         self._job.start(lambda progress: work(model, *question.details, progress))
         if same_weights and self.answer:
             self._grace.start()
