@@ -1,5 +1,6 @@
 """Work that only reads the project, such as an export, and so leaves the window free."""
 
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import wait
@@ -19,6 +20,8 @@ T = TypeVar("T")
 Outcome: TypeAlias = Callable[[], T]  # Gives a task's result, or raises what the task raised.
 SECONDS_UNSEEN = 0.15
 MARGIN = 14
+# The window waits so long for the interpreter after each call into Qt. Python's usual is 5 ms.
+SECONDS_A_TURN, USUAL_TURN = 0.001, sys.getswitchinterval()
 
 
 class Chores(QObject):
@@ -40,6 +43,7 @@ class Chores(QObject):
         """`then` may find another project in the window. Raises `Cancelled`, as `finish` does."""
         self.finish()
         self._title, self._then, self._began = title, then, time.perf_counter()
+        sys.setswitchinterval(SECONDS_A_TURN)
         self._job = self._runner.start(task)
         self._timer.start()
 
@@ -71,6 +75,7 @@ class Chores(QObject):
                 self._sign.show_job(self._job)
             return
         self._timer.stop()
+        sys.setswitchinterval(USUAL_TURN)
         future, self._job = self._job.future, None
         if self._sign:
             self._sign.hide()

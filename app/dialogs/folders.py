@@ -5,14 +5,14 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from ..jobs import Cancelled
-from .messages import Button, _chosen
+from .messages import Button, chosen_in
 
 
 def folder_to_open(parent: QWidget, title: str, start: Path) -> Path:
     """Raises `Cancelled`."""
     dialog = QFileDialog(parent, title, str(start))
     dialog.setFileMode(QFileDialog.FileMode.Directory)
-    return _chosen(dialog)
+    return chosen_in(dialog)
 
 
 def wants_one_file(parent: QWidget) -> bool:

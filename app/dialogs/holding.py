@@ -149,6 +149,7 @@ class Holder(QObject):
         if aimed and redrawn and redrawn():
             self._drop(aimed[0])
         if not self._held:
+            self._dialog = None
             for window in QApplication.topLevelWindows():
                 window.removeEventFilter(self)
         elif self._held[0].type == Type.KeyPress and self._focus_is_coming():

@@ -65,7 +65,7 @@ def file_to_open(parent: QWidget, title: str, folder: Path, kinds: Mapping[str, 
         [*(f"{name} ({pattern})" for name, pattern in kinds.items()), "All files (*)"]
     )
     dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    return _chosen(dialog)
+    return chosen_in(dialog)
 
 
 def file_to_write(
@@ -86,7 +86,7 @@ def file_to_write(
     # Under the bare name of a folder, Return would enter that folder.
     spelled = len(kinds) == 1 or "." in suggested.name or suggested.is_dir()
     dialog.selectFile(suggested.name + next(iter(kinds.values())) * spelled)
-    path, suffix = _chosen(dialog), suffixes[dialog.selectedNameFilter()]
+    path, suffix = chosen_in(dialog), suffixes[dialog.selectedNameFilter()]
     asked = path.suffix.lower() in kinds.values()
     if not asked:  # To the dialog, a name such as v1.2 already had a suffix.
         path = path.with_name(path.name + suffix)
@@ -113,7 +113,7 @@ def _spare(document: Document, path: Path, own: bool) -> None:
         )
 
 
-def _chosen(dialog: QFileDialog) -> Path:
+def chosen_in(dialog: QFileDialog) -> Path:
     accepted, files = dialog.exec(), dialog.selectedFiles()
     dialog.deleteLater()
     if not accepted:
