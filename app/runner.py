@@ -19,6 +19,7 @@ Command = Callable[[Live], None]
 REST, TURN = 0.04, 0.012
 GIVING_WAY = 0.2  # Seconds, from when it was last asked to.
 LONGEST_SHOWING = 0.2  # Training waits no longer than this for the window to show an edit.
+BETWEEN_MOVES = 0.25  # Edits that follow each other within this time are taken for a drag.
 
 
 class Runner(Pool):
@@ -34,7 +35,7 @@ class Runner(Pool):
         self._latest: deque[Frame] = deque(maxlen=1)  # A slow window skips frames; none pile up.
         self._sent, self._usual_pace = 0, USUAL_PACE
         self._shown: Frame | None = None
-        self._giving_way_until = 0.0
+        self._giving_way_until = self._edited_at = 0.0
         # The two threads share the interpreter: side by side, the window would take twice as long.
         self._edit_shown = threading.Event()
         self._edit_shown.set()
@@ -138,12 +139,18 @@ class Runner(Pool):
                 if moment:
                     live.replay(moment.approach())
 
-            self._edit_shown.clear()
-            self._after_painting.start(0)
+            self._show_edit_first()
             self._send(load)
             self.changed.emit()
         if self.playing and document.sought is not None:
             self.pause()
+
+    def _show_edit_first(self) -> None:
+        """But not in a drag: there maps that were begun later would always come too late."""
+        last, self._edited_at = self._edited_at, time.perf_counter()
+        if self._edited_at - last > BETWEEN_MOVES:
+            self._edit_shown.clear()
+            self._after_painting.start(0)
 
     def _show_latest(self) -> None:
         if not self._latest or (frame := self._latest.pop()).generation != self._generation:

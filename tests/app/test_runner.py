@@ -112,3 +112,8 @@ def test_training_leaves_the_interpreter_to_the_window_until_an_edit_is_shown(
     assert not loaded.wait(0.05)
     qtbot.waitUntil(lambda: runner.settled)
     assert loaded.is_set()
+
+    loaded.clear()  # In a drag it does not wait, or its maps would all be out of date.
+    monkeypatch.setattr("neuroloom.app.runner.BETWEEN_MOVES", 60)
+    document.undo_stack.undo()
+    assert loaded.wait(20)
