@@ -19,7 +19,7 @@ from .waiting import wait_for
 T = TypeVar("T")
 Outcome: TypeAlias = Callable[[], T]  # Gives a task's result, or raises what the task raised.
 SECONDS_UNSEEN = 0.15
-MARGIN = 14
+MARGIN = 5
 # The window waits so long for the interpreter after each call into Qt. Python's usual is 5 ms.
 SECONDS_A_TURN, USUAL_TURN = 0.001, sys.getswitchinterval()
 
@@ -56,8 +56,10 @@ class Chores(QObject):
 
         while job := self._job:
             self._timer.stop()
+            self._take_sign_down()
+            title = f"Waiting for earlier work to end. {self._title}"
             try:
-                wait_for(self._window, self._runner, self._title, follow, saves=True)
+                wait_for(self._window, self._runner, title, follow, saves=True)
             finally:
                 self._timer.start()
             self._look()
@@ -77,12 +79,15 @@ class Chores(QObject):
         self._timer.stop()
         sys.setswitchinterval(USUAL_TURN)
         future, self._job = self._job.future, None
+        self._take_sign_down()
+        with refusals_told(self._window):
+            self._then(future.result)
+
+    def _take_sign_down(self) -> None:
         if self._sign:
             self._sign.hide()
             self._sign.deleteLater()
-            self._sign = None
-        with refusals_told(self._window):
-            self._then(future.result)
+        self._sign = None
 
 
 class Sign(QFrame):
@@ -96,6 +101,7 @@ class Sign(QFrame):
         self.cancel = button("Cancel", "Stops this work and changes nothing.", cancel)
         self.setLayout(row(label(title), self._bar, self.cancel, spacing=10, margin=8))
         self.show()
+        self.adjustSize()
 
     def show_job(self, job: Job[Any]) -> None:
         self._bar.show_share(job.share)

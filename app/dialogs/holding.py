@@ -12,7 +12,18 @@ from functools import cache, partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWindow
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QMenuBar, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLineEdit,
+    QMenuBar,
+    QTabBar,
+    QWidget,
+)
 from shiboken6 import isValid
 
 from ...engine.project.project import Project
@@ -23,6 +34,7 @@ Type = QEvent.Type
 PRESSES = Type.MouseButtonPress, Type.MouseButtonDblClick
 RELEASES = Type.MouseButtonRelease, Type.KeyRelease
 POINTING = *PRESSES, Type.MouseButtonRelease, Type.MouseMove, Type.Wheel, Type.ContextMenu
+CONTROLS = QAbstractButton | QAbstractSlider | QAbstractSpinBox | QComboBox | QLineEdit
 # After a dialog has closed, the system takes a moment to give the keyboard back.
 SECONDS_FOR_FOCUS = 0.5
 
@@ -183,7 +195,7 @@ def _is_aimed(pressed: QWidget | None) -> bool:
     if pressed is None:
         return False
     stays = isValid(pressed) and pressed.isVisible()
-    return not (stays and isinstance(pressed, QAbstractButton | QMenuBar))
+    return not (stays and isinstance(pressed, CONTROLS | QMenuBar | QTabBar))
 
 
 def _is_typing() -> bool:
