@@ -9,8 +9,6 @@ from ..layers.base import Unit
 from ..layers.catalogue import Layer
 from . import lines
 from .figures import MARGIN, UNIT_PITCH, Point, apart, figure, height, is_compact, on_canvas
-from .figures import MOST_UNITS_DRAWN as MOST_UNITS_DRAWN
-from .figures import is_block as is_block
 from .graph import Ends, Network, Neuron
 
 COLUMN_PITCH, NUMBERED_PITCH, WIDEST_PITCH = 140.0, 180.0, 230.0
