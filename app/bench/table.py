@@ -8,9 +8,9 @@ from ...engine.basics import counted
 from ..controls.widgets import column, holding, row
 from ..document import Change, Document
 from ..plots.controls import Label
+from ..plots.steady import Steady
 from ..plots.view import HEADER_HEIGHT, View
 from ..runner import Runner
-from ..subjects.steady import Steady
 from .edits import TableEdits
 from .grid import Grid
 from .sheet import Sheet

@@ -12,14 +12,14 @@ from ...engine.doctor.monitor import Monitor, Reading
 from ..controls.widgets import STRETCH
 from ..document import Document
 from ..jobs import Task
+from ..plots.asking import AskingView
 from ..plots.axis import Scale, power_of_ten
 from ..plots.chart import Chart
 from ..plots.controls import Label, Tabs
 from ..plots.legend import Entry, Key, Legend
 from ..plots.marks import Dots, Line, Mark, Page
+from ..plots.shapes import show_nothing
 from ..runner import Runner
-from ..subjects.asking import AskingView
-from ..subjects.marks import show_nothing
 from ..text import number
 
 TABS = {

@@ -15,7 +15,7 @@ from ..colours import faded
 from ..plots.axis import Scale, brief
 from ..plots.chart import Chart
 from ..plots.marks import Page
-from ..subjects.marks import Cloud
+from ..plots.shapes import Cloud
 from ..text import tip
 from ..theme import Theme
 from .page import score_scale

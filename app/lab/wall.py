@@ -25,8 +25,8 @@ from ..plots.controls import Label, Tabs
 from ..plots.learning.charting import VIOLET
 from ..plots.legend import Entry, Key, Legend
 from ..plots.posing import figure, hinting
+from ..plots.steady import Steady
 from ..runner import Runner
-from ..subjects.steady import Steady
 from ..text import number, score, tip
 from .live_wall import Frame, LiveWall
 from .page import BRINGS_DATA, OTHER_DATA, USUAL_EPOCHS, VALUES_HELP, Amount, Page

@@ -3,7 +3,7 @@ import pandas as pd
 from PySide6.QtWidgets import QInputDialog
 from support.adversaries import pictures
 
-from neuroloom.app.subjects.marks import Cloud
+from neuroloom.app.plots.shapes import Cloud
 from neuroloom.engine.data.synthetic.adversaries import cloud_of
 from neuroloom.engine.network import edits as graph
 from neuroloom.engine.project.proposal import propose

@@ -4,7 +4,7 @@ from ....engine.analysis.adversaries import Forger
 from ....engine.basics import Array
 from ...document import Change
 from ...jobs import Task
-from ..asking import AskingView
+from ...plots.asking import AskingView
 
 
 class ForgingView(AskingView[Array]):

@@ -25,8 +25,8 @@ from ...plots.map.scenes import number_mark
 from ...plots.marks import Mark, Page
 from ...plots.posing import screen_only
 from ...plots.ramp import Ramp
+from ...plots.shapes import Cloud, show_nothing
 from ...theme import Theme
-from ..marks import Cloud, show_nothing
 from ..page import Desk
 from .forging import ForgingView
 

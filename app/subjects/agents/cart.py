@@ -24,11 +24,11 @@ from ...document import Change
 from ...plots.chart import draw_message
 from ...plots.controls import LEFT, RIGHT, Label, small_font
 from ...plots.posing import screen_only
+from ...plots.steady import Steady
 from ...plots.view import View
 from ...text import number, true_minus
 from ...theme import LIGHT
 from ..page import Desk
-from ..steady import Steady
 
 MILLISECONDS_A_TICK, MOST_STEPS_A_TICK = 33, 10
 CART = QRectF(-19, 0, 38, 16)  # In pixels, from the pole's hinge.

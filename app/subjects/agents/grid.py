@@ -16,9 +16,9 @@ from ...plots.controls import Label, Tabs
 from ...plots.legend import Entry, Key, Legend
 from ...plots.posing import hinting
 from ...plots.ramp import Ramp
+from ...plots.steady import Steady
 from ...plots.view import View
 from ..page import Desk
-from ..steady import Steady
 from .board import Board, mark_colours
 from .edits import BRUSHES, change_world
 

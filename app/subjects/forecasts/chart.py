@@ -16,8 +16,8 @@ from ...colours import faded
 from ...plots.axis import Scale
 from ...plots.chart import Chart
 from ...plots.marks import Flag, Line, Mark
+from ...plots.shapes import Band
 from ...theme import Theme
-from ..marks import Band
 from .time_axis import TimeAxis
 
 PART_NAMES = {Part.TRAIN: ("train",), Part.VALIDATION: ("validation", "val."), Part.TEST: ("test",)}

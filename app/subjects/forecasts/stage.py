@@ -12,15 +12,15 @@ from ...dialogs.messages import file_to_write, refusals_told
 from ...dialogs.waiting import wait_for
 from ...document import Change, Notice
 from ...jobs import Task
+from ...plots.asking import AskingView
 from ...plots.controls import Label, Tabs, switch
 from ...plots.legend import LINE_HEIGHT, Entry, Key, Legend
 from ...plots.posing import hinting, screen_only
+from ...plots.shapes import show_nothing
+from ...plots.steady import Steady
 from ...plots.view import HEADER_HEIGHT
 from ...text import number, tip
-from ..asking import AskingView
-from ..marks import show_nothing
 from ..page import Desk
-from ..steady import Steady
 from . import applies
 from .chart import SeriesChart, colours_of
 

@@ -20,9 +20,9 @@ from ...plots.chart import Chart
 from ...plots.controls import Label, small_font
 from ...plots.legend import Entry, Key, Legend
 from ...plots.marks import Mark, Page
+from ...plots.shapes import Cloud, show_nothing
 from ...text import number
 from ...theme import Theme
-from ..marks import Cloud, show_nothing
 from ..page import Desk
 from .easel import CENTRE, LINE, photo, under
 from .view import PARTS, PictureView

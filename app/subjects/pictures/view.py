@@ -10,11 +10,11 @@ from ....engine.analysis.pictures import album
 from ....engine.data.splits import Part
 from ...controls.widgets import Piece, column, explain, holding, row
 from ...document import Change, Document
+from ...plots.asking import AskingView
 from ...plots.controls import switch
 from ...plots.map.icons import named
 from ...plots.view import HEADER_HEIGHT
 from ...text import number
-from ..asking import AskingView
 from ..page import Desk
 from .easel import Easel
 

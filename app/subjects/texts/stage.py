@@ -18,10 +18,10 @@ from ...controls.widgets import STRETCH, column, explain, holding
 from ...document import Change
 from ...errand import Errand
 from ...jobs import Task
+from ...plots.asking import AskingView
 from ...plots.controls import Label, switch
 from ...plots.legend import Entry, Key, Legend
 from ...text import decimals, tip
-from ..asking import AskingView
 from ..page import Desk
 from . import applies
 

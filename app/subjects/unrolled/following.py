@@ -12,11 +12,11 @@ from ...controls.fields import NumberField
 from ...controls.widgets import STRETCH, Piece, explain
 from ...document import Change
 from ...jobs import Task
+from ...plots.asking import AskingView
 from ...plots.controls import Label
 from ...plots.ramp import Ramp
 from ...text import number
 from ...theme import Theme
-from ..asking import AskingView
 from ..page import Desk
 
 NO_ROWS = "This model was saved without its rows, so there is no sequence to show."

@@ -14,9 +14,9 @@ from ...plots.legend import Entry, Key, Legend
 from ...plots.marks import Mark, Page
 from ...plots.posing import draw_image
 from ...plots.ramp import Ramp
+from ...plots.shapes import show_nothing
 from ...text import number, tip
 from ...theme import image
-from ..marks import show_nothing
 from ..page import Desk
 from .following import SequenceView, in_words, value_ramp
 

@@ -13,10 +13,10 @@ from ...plots.axis import Scale, power_of_ten
 from ...plots.chart import Chart
 from ...plots.controls import Label
 from ...plots.marks import Bars, Mark
+from ...plots.shapes import Band
+from ...plots.steady import Steady
 from ...text import number, tip
-from ..marks import Band
 from ..page import Desk
-from ..steady import Steady
 from .diagram import Diagram
 from .following import SequenceView, is_scaled
 

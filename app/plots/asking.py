@@ -9,9 +9,9 @@ from ...engine.data.dataset import Dataset
 from ..document import Change, Document
 from ..errand import Errand
 from ..jobs import Task
-from ..plots.view import View
 from ..runner import Runner
 from ..theme import Theme
+from .view import View
 
 T = TypeVar("T")
 

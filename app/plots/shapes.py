@@ -1,4 +1,4 @@
-"""What the charts of several subjects draw."""
+"""Clouds of dots, shaded bands, and a chart with nothing to show."""
 
 from dataclasses import dataclass
 
@@ -8,11 +8,11 @@ from PySide6.QtGui import QColor, QPainter, QPen
 
 from ...engine.analysis.scales import Span
 from ...engine.basics import Array
-from ..plots.axis import Scale
-from ..plots.chart import Chart
-from ..plots.controls import small_font
-from ..plots.marks import Page
 from ..theme import Theme
+from .axis import Scale
+from .chart import Chart
+from .controls import small_font
+from .marks import Page
 
 
 def show_nothing(chart: Chart, why: str, theme: Theme) -> None:
