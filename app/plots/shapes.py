@@ -33,7 +33,7 @@ class Cloud:
         x, y = page.pixels(*self.points.astype(float))
         known = np.isfinite(x + y)
         painter.setPen(QPen(self.colour, self.width, c=Qt.PenCapStyle.RoundCap))
-        painter.drawPointsNp(x[known], y[known])  # type: ignore[arg-type]
+        painter.drawPointsNp(x[known], y[known])
 
 
 @dataclass(frozen=True, eq=False)
