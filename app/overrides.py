@@ -1,10 +1,11 @@
 """Keeps an error in a method that Qt calls from ending the process.
 
-Python 3.11 makes an object of an error such as IndexError only when something catches it. PySide
-6.12 reads it as one regardless, and crashes, if Qt called the method on behalf of Python: within
-`super().event`, `show` or `QUndoStack.push`, say. So each such method catches and raises again.
+If Qt called the method on behalf of Python, within `super().paintEvent` or `show`, say, PySide 6.12
+holds the error for the caller. Meanwhile it frees the other methods that Qt asks for, and crashes
+at their next call. So no error leaves such a method: it goes to `sys.excepthook` at once.
 """
 
+import sys
 import traceback
 from collections.abc import Callable
 from functools import wraps
@@ -37,17 +38,18 @@ def _guard(kind: type) -> None:
     for name, method in list(vars(kind).items()):
         own = isinstance(method, FunctionType) and not hasattr(method, "__wrapped__")
         if own and not name.startswith("_") and any(name in names for names in qt):
-            setattr(kind, name, _raising_whole(method))
+            setattr(kind, name, _reporting(method))
 
 
-def _raising_whole(method: FunctionType) -> Callable[..., Any]:
+def _reporting(method: FunctionType) -> Callable[..., Any]:
     def guarded(*arguments: Any, **keywords: Any) -> Any:
         try:
             return method(*arguments, **keywords)
         except Exception as error:
             # A painter that lived on in the frames of a failed paint would crash Qt too.
             traceback.clear_frames(error.__traceback__)
-            raise
+            sys.excepthook(type(error), error, error.__traceback__)
+            return None  # For which PySide takes the default of the type that Qt expects.
 
     # A slot such as `accept` is given as many of a signal's arguments as it can take.
     code = method.__code__

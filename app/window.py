@@ -93,8 +93,9 @@ class Window(Shell):
             self.setWindowModified(self.document.modified)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        event.setAccepted(self.parts.files.may_close())
-        if event.isAccepted():
+        event.ignore()  # Or an error in asking or saving would close it, with the work unsaved.
+        if self.parts.files.may_close():
+            event.accept()
             self.parts.runner.close()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -25,12 +25,15 @@ from PySide6.QtWidgets import (
 )
 
 from neuroloom.app.cli import main
+from neuroloom.app.plots.axis import Scale
+from neuroloom.app.plots.chart import Chart
 from neuroloom.app.recovery.rescue import Rescue
+from neuroloom.app.theme import LIGHT
 from neuroloom.app.window import Window
 
 
 def fail(*facts):
-    """Python 3.11 makes no object of this error until something catches it."""
+    """An error of Python's own making, which on 3.11 is no object until something catches it."""
     return [][0]
 
 
@@ -56,6 +59,14 @@ def item(holder, name):
     scene = QGraphicsScene(holder)
     scene.addItem(broken(QGraphicsItem, name, **sound)())
     shown(holder, QGraphicsView(scene))
+
+
+def mark(holder):
+    """Other items are painted after the one that fails."""
+    chart, scale = Chart("Chart"), Scale("", (0, 1))
+    chart.frame(scale, scale, LIGHT)
+    chart.draw([broken(object, "paint")()])
+    shown(holder, chart)
 
 
 def model(holder, name):
@@ -105,6 +116,7 @@ FAULTS = {
     "item-change": lambda holder: item(holder, "itemChange"),
     "item-bounds": lambda holder: item(holder, "boundingRect"),
     "item-paint": lambda holder: item(holder, "paint"),
+    "mark": mark,
     "model-data": lambda holder: model(holder, "data"),
     "model-rows": lambda holder: model(holder, "rowCount"),
     "selection": lambda holder: rows(holder, broken(QListWidget, "selectionChanged")),

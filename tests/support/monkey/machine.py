@@ -77,12 +77,8 @@ class Monkey:
             chdir(self.folder),
             _collecting_only_here(),
         ):
-            # After an error in a handler, PySide may skip a call of a slot.
-            pulse = QTimer(interval=500, timeout=self._tick)
-            pulse.start()
             self._timer.start(0)
             self._loop.exec()
-            pulse.stop()
 
     def until_free(self):
         chores = self.window.parts.files.chores
