@@ -145,7 +145,7 @@ class Pattern:
     def _has_numbers_for_names(self, row: Row) -> bool:
         """Such as years, wavelengths, or 0, 1, 2 as pandas writes them."""
         places = [place for place in self.typed if row.cells[place].strip().isdecimal()]
-        run = [float(row.cells[place]) for place in places]
+        run = [float(row.cells[place].strip()) for place in places]
         steps = {after - before for before, after in pairwise(run)}
         if len(steps) != 1 or min(steps) <= 0:
             return False

@@ -220,3 +220,7 @@ def test_a_table_that_cannot_fit_in_memory_is_refused_before_it_is_made(made, mo
     refused("B of memory", read_table, made("a.arff", sparse_arff(rows, 1000)))
     claim = zipped({"X.npy": claiming((rows, 1000), "u1")})
     refused("B of memory", read_table, made("a.npz", claim))
+
+
+def test_a_number_in_the_first_row_may_follow_a_line_break(made):
+    assert read_table(made("a.csv", 'a b "\n41"')).table["column 3"].values.tolist() == [41]
