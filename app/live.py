@@ -133,11 +133,11 @@ class Live:
             return None
         return 0.0 if self._behind else max(0.0, self._frame_due - time.perf_counter())
 
-    def frame(self, seconds: float = SECONDS_A_FRAME) -> Frame:
-        """Trains for at most so long, and shows the result."""
+    def frame(self) -> Frame:
+        """Trains for at most a frame's time, and shows the result."""
         now = time.perf_counter()
         # After a late frame the next is a little early, so that the rate holds on average.
-        self._frame_due = min(max(self._frame_due, now - 0.01), now) + seconds
+        self._frame_due = min(max(self._frame_due, now - 0.01), now) + SECONDS_A_FRAME
         if self._replay:
             self._follow(self._replay)
         elif self.busy:

@@ -11,12 +11,12 @@ from PySide6.QtCore import Qt, QTimer, Signal
 
 from .document import Change, Document
 from .jobs import Pool
-from .live import SECONDS_A_FRAME, USUAL_PACE, Frame, Live, Pace, usual_pace
+from .live import USUAL_PACE, Frame, Live, Pace, usual_pace
 from .rewinding import Retracer
 
 Command = Callable[[Live], None]
-# While training gives way, it rests for so many seconds between turns of so many.
-REST, TURN = 0.04, 0.012
+# While training gives way, it rests for so many seconds between frames.
+REST = 0.04
 GIVING_WAY = 0.2  # Seconds, from when it was last asked to.
 LONGEST_SHOWING = 0.2  # Training waits no longer than this for the window to show an edit.
 BETWEEN_MOVES = 0.25  # Edits that follow each other within this time are taken for a drag.
@@ -169,9 +169,9 @@ class Runner(Pool):
     def _serve(self, live: Live) -> None:
         """The training thread."""
         while True:
-            commands, patience, turn = [], live.patience(), SECONDS_A_FRAME
+            commands, patience = [], live.patience()
             if patience is not None and time.perf_counter() < self._giving_way_until:
-                patience, turn = REST, TURN
+                patience = REST
             with suppress(queue.Empty):
                 commands.append(self._commands.get(timeout=patience))
                 self._edit_shown.wait(LONGEST_SHOWING)
@@ -183,7 +183,7 @@ class Runner(Pool):
             try:
                 for command in filter(None, commands):
                     command(live)
-                self._latest.append(live.frame(turn))
+                self._latest.append(live.frame())
                 self._posted.emit()
             except Exception as error:
                 live.play(False)
