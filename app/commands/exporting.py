@@ -12,7 +12,6 @@ from ..dialogs.export import ExportDialog, Offer
 from ..dialogs.messages import refusals_told
 from ..document import Document, Notice
 from ..rewinding import as_of
-from .apart import export_apart
 from .files import FileCommands
 
 # For suggested names, which must differ from the data's and from each other.
@@ -57,10 +56,7 @@ class Exporting:
         model, when = self._document.model, as_of(self._document)
 
         def work(progress: Progress) -> Notice:
-            if format.name == "onnx":
-                told = export_apart(model, path, format.name, when, progress)
-            else:
-                told = export(model, path, format.name, progress, with_rows).report(when)
+            told = export(model, path, format.name, progress, with_rows).report(when)
             return Notice(told + " The network has not been trained yet." * model.untrained)
 
         self._files.chores.start(

@@ -5,12 +5,9 @@ import pytest
 from PySide6.QtWidgets import QDialog, QInputDialog
 from support.exporting import choose_format
 
-from neuroloom.app.commands.apart import export_apart
 from neuroloom.app.dialogs.chores import Sign
 from neuroloom.app.dialogs.export import ExportDialog
 from neuroloom.app.dialogs.messages import Button, file_to_write
-from neuroloom.app.jobs import Cancelled
-from neuroloom.engine import load
 from neuroloom.engine.basics import Refusal
 from neuroloom.engine.data.dataset import Origin
 
@@ -46,25 +43,13 @@ def test_closing_waits_for_a_chore(user):
     assert user.window.close() and heard == ["done"]
 
 
-def test_onnx_is_written_by_another_process(user, tmp_path):
+def test_an_export_reports_when_its_chore_ends(user, tmp_path):
     user.expect(ExportDialog, lambda dialog: choose_format(user, dialog, "ONNX"))
     user.expect_file(tmp_path / "net.onnx")
     user.press("Ctrl+E")
     user.window.parts.files.chores.finish()
     assert "Wrote “net.onnx” as ONNX. Run on" in user.window.banner.text.text()
     assert [path.name for path in tmp_path.iterdir()] == ["net.onnx"]
-
-
-def test_an_export_apart_can_be_refused_and_cancelled(tmp_path):
-    def cancelled(_):
-        raise Cancelled
-
-    model = load("example:xor")
-    with pytest.raises(Refusal, match="names a Neuroloom project"):
-        export_apart(model, tmp_path / "a.nloom", "onnx", "", lambda _: None)
-    with pytest.raises(Cancelled):
-        export_apart(model, tmp_path / "a.onnx", "onnx", "", cancelled)
-    assert not [*tmp_path.iterdir()]
 
 
 def test_predicting_asks_how_an_ambiguous_file_is_meant(user, tmp_path):
