@@ -110,7 +110,7 @@ class Monkey:
     def _meddle(self):
         """A person does not always wait, and the window must hold their input back."""
         self._impatient = False
-        if self._whims.random() < 0.5 and (window := QApplication.activeWindow()):
+        if window := QApplication.activeWindow():
             action, *events = moves.meddle(self._whims, window)
             self._note(action)
             for event in events:
