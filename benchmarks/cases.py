@@ -14,7 +14,7 @@ from neuroloom.engine.layers.pictures import Convolution, MaxPooling
 from neuroloom.engine.layers.sequences import Gru, Lstm, SimpleRecurrent
 from neuroloom.engine.layers.shaping import Flatten
 from neuroloom.engine.network import edits
-from neuroloom.engine.network.graph import Mask
+from neuroloom.engine.network.links import Mask
 from neuroloom.engine.network.wires import Wires
 from neuroloom.engine.ops.activations import Relu, Softmax
 from neuroloom.engine.project.edits import with_network

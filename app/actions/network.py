@@ -8,8 +8,9 @@ from ...engine.kinds import kinds
 from ...engine.layers.base import Unit
 from ...engine.layers.dense import Dense
 from ...engine.network import edits, neurons
-from ...engine.network.graph import Link, Mask, Network, Place
+from ...engine.network.graph import Network
 from ...engine.network.habits import may_delay
+from ...engine.network.links import Link, Mask, Place
 from ...engine.ops.activations import Activation, Softmax
 from ..canvas import by_hand, choices
 from ..canvas import commands as drawing

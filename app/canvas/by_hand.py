@@ -10,8 +10,9 @@ from ...engine.layers.sequences import Embedding, Recurrent
 from ...engine.layers.summing import Summing
 from ...engine.network import edits, layout, neurons
 from ...engine.network.figures import Point
-from ...engine.network.graph import Mask, Network, Neuron, Notation, Place
+from ...engine.network.graph import Network, Notation
 from ...engine.network.habits import usual_neuron
+from ...engine.network.links import Mask, Neuron, Place
 from ...engine.project import tables
 from ...engine.project.edits import with_network
 from ...engine.project.project import Project

@@ -12,7 +12,8 @@ from ...engine.analysis.names import end_name, slide_names
 from ...engine.layers.catalogue import Layer
 from ...engine.layers.dense import Dense
 from ...engine.network.figures import Form, is_compact
-from ...engine.network.graph import Network, Neuron
+from ...engine.network.graph import Network
+from ...engine.network.links import Neuron
 from ...engine.project.problems import Problem
 from ..theme import Theme
 from .captions import activations

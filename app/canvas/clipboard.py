@@ -10,7 +10,8 @@ from PySide6.QtGui import QGuiApplication
 from ...engine.basics import Refusal
 from ...engine.layers.base import Unit
 from ...engine.network import edits, neurons
-from ...engine.network.graph import Mask, Network, Neuron
+from ...engine.network.graph import Network
+from ...engine.network.links import Mask, Neuron
 from ..document import Selection
 
 # Layers are copied as text: a QMimeData from Python can crash Qt if it outlives the interpreter.

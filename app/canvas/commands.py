@@ -8,7 +8,8 @@ from ...engine.basics import Refusal
 from ...engine.layers.catalogue import Layer
 from ...engine.network import edits, habits, layout
 from ...engine.network.figures import Point
-from ...engine.network.graph import Ends, Link, Mask, Network
+from ...engine.network.graph import Network
+from ...engine.network.links import Ends, Link, Mask
 from ..document import Document, Selection
 from . import by_hand, clipboard
 

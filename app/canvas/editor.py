@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from ...engine.basics import Refusal
 from ...engine.network import edits
-from ...engine.network.graph import Neuron, Place
+from ...engine.network.links import Neuron, Place
 from ..document import Selection
 from ..text import tip, typed_number
 from . import by_hand, values

@@ -12,7 +12,8 @@ from ...engine.basics import Refusal
 from ...engine.layers.catalogue import Layer
 from ...engine.network import edits, layout
 from ...engine.network.figures import is_lone
-from ...engine.network.graph import Ends, Network
+from ...engine.network.graph import Network
+from ...engine.network.links import Ends
 from ..colours import faded
 from ..document import Selection
 from . import commands, hints

@@ -8,7 +8,8 @@ from PySide6.QtGui import QGuiApplication
 
 from ...engine.network import layout
 from ...engine.network.figures import Point
-from ...engine.network.graph import Network, Neuron, Place
+from ...engine.network.graph import Network
+from ...engine.network.links import Neuron, Place
 from ..document import Document, Selection
 from . import values
 from .camera import Camera

@@ -6,7 +6,8 @@ from ...engine.analysis.glances import Glance
 from ...engine.analysis.names import unit_name
 from ...engine.layers.catalogue import Layer
 from ...engine.layers.dense import Dense
-from ...engine.network.graph import Link, Network, Neuron, Place
+from ...engine.network.graph import Network
+from ...engine.network.links import Link, Neuron, Place
 from ...engine.ops.activations import Step
 from ..text import number
 from . import by_hand, values

@@ -10,7 +10,8 @@ from PySide6.QtCore import QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QPainterPath
 
 from ...engine.network import edits, neurons
-from ...engine.network.graph import Network, Neuron, Place
+from ...engine.network.graph import Network
+from ...engine.network.links import Neuron, Place
 from ..document import Selection
 from . import by_hand, commands, values
 from .camera import Camera

@@ -5,7 +5,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtWidgets import QGraphicsScene
 
 from ...engine.basics import Array
-from ...engine.network.graph import Ends
+from ...engine.network.links import Ends
 from ...engine.network.shapes import shapes_of
 from ..document import Document
 from .layer_item import LayerItem

@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGrap
 from ...engine.basics import Array
 from ...engine.layers.dense import Dense
 from ...engine.network.figures import MOST_UNITS_DRAWN
-from ...engine.network.graph import Link, Mask, Network, Place
+from ...engine.network.graph import Network
+from ...engine.network.links import Link, Mask, Place
 from ..colours import faded, mixed
 from ..plots.posing import in_figure
 from ..theme import Lines, Theme

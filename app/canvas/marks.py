@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ...engine.network.graph import Place
+from ...engine.network.links import Place
 from ..colours import faded
 from ..document import Spotlight
 from ..theme import Theme

@@ -6,7 +6,8 @@ from PySide6.QtGui import QPainter, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
 from ...engine.basics import Array
-from ...engine.network.graph import Link, Network
+from ...engine.network.graph import Network
+from ...engine.network.links import Link
 from ..colours import mixed
 from ..theme import Theme
 from .layer_item import LayerItem

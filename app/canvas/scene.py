@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsScene
 from ...engine.analysis.flow import flow
 from ...engine.doctor.findings import Finding
 from ...engine.layers.catalogue import Layer
-from ...engine.network.graph import Ends, Neuron, Place
+from ...engine.network.links import Ends, Neuron, Place
 from ..colours import faded
 from ..document import Change, Document
 from ..runner import Runner

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.basics import Array
-from ...engine.network.graph import Neuron, Place
+from ...engine.network.links import Neuron, Place
 from ..colours import mixed
 from ..document import Document, Spotlight
 from . import values

@@ -2,7 +2,8 @@
 
 from ...engine.analysis.names import BIAS_TERMS, BiasTerm, shown_name
 from ...engine.layers.dense import Dense
-from ...engine.network.graph import Network, Place
+from ...engine.network.graph import Network
+from ...engine.network.links import Place
 from ...engine.network.weights import value_at
 from ...engine.ops.activations import Step
 from ...engine.project.project import Project

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QMenu
 
 from ...engine.doctor.findings import Finding
-from ...engine.network.graph import Neuron
+from ...engine.network.links import Neuron
 from ...engine.network.pruning import Cuts
 from ..document import Change, Document, Selection
 from ..runner import Runner

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QPointF, QRectF, QTimer
 from PySide6.QtWidgets import QGraphicsScene
 
 from ...engine.analysis.flow import Flow
-from ...engine.network.graph import Ends, Place
+from ...engine.network.links import Ends, Place
 from ..document import Document
 from .layer_item import LayerItem
 from .link_item import ConstantItem, LinkItem, WiresItem

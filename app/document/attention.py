@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from ...engine.analysis.geometry.plane import Viewpoint
 from ...engine.basics import Array, Refusal
-from ...engine.network.graph import Ends, Network, Neuron, Place
+from ...engine.network.graph import Network
+from ...engine.network.links import Ends, Neuron, Place
 from ..theme import LIGHT, Theme
 
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from ...engine.analysis.geometry.maps import Maps
 from ...engine.basics import Refusal
-from ...engine.network.graph import Network, Place
+from ...engine.network.graph import Network
+from ...engine.network.links import Place
 from ...engine.project import edits
 from ...engine.project.model import Model
 from ...engine.project.project import Project

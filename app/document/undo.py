@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QUndoCommand, QUndoStack
 from shiboken6 import isValid
 
-from ...engine.network.graph import Place
+from ...engine.network.links import Place
 from ...engine.network.weights import value_at
 from ...engine.project import edits
 from ...engine.project.project import Project

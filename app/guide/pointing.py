@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
 )
 
 from ...engine.kinds import settings_of
-from ...engine.network.graph import Neuron
+from ...engine.network.links import Neuron
 from ...engine.training.settings import Settings
 from ..canvas.presets import GROUPS
 from ..controls.fields import Switch

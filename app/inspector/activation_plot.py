@@ -11,7 +11,7 @@ from ...engine.analysis.names import BIAS_TERMS, shown_name
 from ...engine.analysis.response import Probe, Response
 from ...engine.analysis.scales import around, histogram
 from ...engine.basics import Array, Refusal
-from ...engine.network.graph import Neuron, Place
+from ...engine.network.links import Neuron, Place
 from ...engine.ops.activations import Step
 from ...engine.project.project import Project
 from ..canvas import values

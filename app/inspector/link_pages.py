@@ -4,8 +4,8 @@ from ...engine.analysis.names import shown_name
 from ...engine.basics import counted
 from ...engine.layers.dense import Dense
 from ...engine.network import edits, neurons
-from ...engine.network.graph import Link
 from ...engine.network.habits import may_delay
+from ...engine.network.links import Link
 from ..canvas import by_hand
 from ..controls.widgets import STRETCH, button, column, row
 from ..document import Document

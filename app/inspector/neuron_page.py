@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from ...engine.analysis.names import BIAS_TERMS, shown_name
 from ...engine.layers.dense import Dense
-from ...engine.network.graph import Neuron, Place
+from ...engine.network.links import Neuron, Place
 from ...engine.project.tables import column_of
 from ..canvas import by_hand
 from ..controls.form import Form, captioned

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QStackedWidget
 
 from ...engine.analysis.equation import has_least_squares, is_one_neuron
-from ...engine.network.graph import Neuron
+from ...engine.network.links import Neuron
 from ..controls.widgets import STRETCH, column, row
 from ..document import Change, Document
 from ..plots.controls import Label, Tabs

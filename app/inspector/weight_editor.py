@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from ...engine.analysis.scales import TICK_STEPS, round_up
 from ...engine.basics import Refusal
-from ...engine.network.graph import Place
+from ...engine.network.links import Place
 from ..canvas import values
 from ..controls.fields import NumberField, by_tenths
 from ..controls.widgets import column, explain, label, row

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from ...engine.analysis.names import BIAS_TERMS, unit_name
 from ...engine.basics import Refusal
-from ...engine.network.graph import Ends, Neuron, Place
+from ...engine.network.links import Ends, Neuron, Place
 from ..canvas import values
 from ..controls.tables import EditableCells, TableView
 from ..controls.widgets import column, label

@@ -12,7 +12,8 @@ from ...engine.data.table import Column, Table
 from ...engine.lessons import course
 from ...engine.lessons.handout import Handout
 from ...engine.lessons.moves import after
-from ...engine.network.graph import Network, Neuron, Place
+from ...engine.network.graph import Network
+from ...engine.network.links import Neuron, Place
 from ...engine.network.weights import value_at
 from ...engine.project.model import Model
 from ..canvas.paint import font, pen

@@ -8,7 +8,8 @@ from ..basics import Array, Progress, unwatched
 from ..data.features import Number
 from ..data.preparation import NumberTarget
 from ..data.splits import Part
-from ..network.graph import Link, Network
+from ..network.graph import Network
+from ..network.links import Link
 from ..ops.activations import Function, Linear, Sigmoid, Step
 from ..ops.parameters import Weights
 from ..project.project import Project

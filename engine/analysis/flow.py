@@ -7,7 +7,7 @@ import numpy as np
 
 from ..basics import Array
 from ..data.preparation import NumberTarget
-from ..network.graph import Link
+from ..network.links import Link
 from ..network.lowering import lower_unfinished
 from ..ops.parameters import Parameters, Weights
 from ..ops.program import Forward

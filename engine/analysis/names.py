@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from ..layers.catalogue import Layer
 from ..layers.dense import Output
-from ..network.graph import Network, Neuron, Notation
+from ..network.graph import Network, Notation
+from ..network.links import Neuron
 
 MOST_NAMED = 6
 

@@ -7,7 +7,7 @@ import numpy as np
 from ..basics import Array, Refusal
 from ..data.splits import Part
 from ..layers.dense import Dense
-from ..network.graph import Neuron
+from ..network.links import Neuron
 from ..network.lowering import lower_unfinished
 from ..ops.activations import Function, Sigmoid, Softmax, Step
 from ..ops.parameters import Parameters, Weights

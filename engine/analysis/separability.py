@@ -12,7 +12,8 @@ from ..data.dataset import Dataset
 from ..data.preparation import ClassTarget
 from ..data.readout import Readout
 from ..data.splits import Part
-from ..network.graph import Link, Network, Neuron, Place
+from ..network.graph import Network
+from ..network.links import Link, Neuron, Place
 from ..project.edits import with_network, with_typed
 from ..project.model import Model
 from ..project.project import Project

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..basics import Array
 from ..layers.catalogue import Layer
-from ..network.graph import Neuron
+from ..network.links import Neuron
 from ..project.model import Model
 from ..project.project import Project
 

@@ -12,7 +12,8 @@ from ..data.dataset import Dataset
 from ..data.table import Column
 from ..kinds import settings_of
 from ..layers.catalogue import Layer
-from ..network.graph import Link, Mask, Network
+from ..network.graph import Network
+from ..network.links import Link, Mask
 from ..project.project import Project
 from ..training.settings import Settings
 

@@ -9,7 +9,8 @@ from ..basics import Refusal, listed
 from ..kinds import Kind, Value, changed, settings_of
 from ..layers.base import MOST_UNITS
 from ..layers.catalogue import Layer
-from ..network.graph import Network, Neuron, Place
+from ..network.graph import Network
+from ..network.links import Neuron, Place
 
 V = TypeVar("V", bound=Value)
 Position = Annotated[int, msgspec.Meta(ge=1, le=MOST_UNITS)]  # Of a unit in its layer, from 1.

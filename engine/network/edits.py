@@ -15,9 +15,10 @@ from ..layers.catalogue import Layer
 from ..layers.dense import Generated, Input, Noise, Output
 from ..ops.activations import Activation, Softmax
 from .figures import Point, on_canvas
-from .graph import Ends, Link, Mask, Network
+from .graph import Network
 from .keys import with_keys
 from .layout import make_room, tidy
+from .links import Ends, Link, Mask
 from .shapes import settled
 from .stages import Circular, check_loops
 

@@ -17,9 +17,7 @@ from ..layers.catalogue import Layer
 from ..layers.dense import Dense, Input, Noise, Output
 from ..layers.pictures import Convolution
 from ..layers.summing import Summing
-from .links import Ends, Link, Mask, Neuron, Place
-
-__all__ = ["Block", "Ends", "Link", "Mask", "Network", "Neuron", "Notation", "Place"]
+from .links import Ends, Link, Neuron, Place
 
 Notation: TypeAlias = Literal["biases", "thresholds", "constant input"]
 Neighbours: TypeAlias = dict[int, list[int]]  # By the id of a layer.

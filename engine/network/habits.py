@@ -15,7 +15,8 @@ from ..layers.sequences import Embedding, Recurrent
 from ..layers.shaping import Add, Concatenate, Flatten, Picture, Reshape, Steps
 from ..ops.activations import Activation, Linear, Relu, Softmax, Tanh
 from .edits import configure, connect, insert_layer, numbered
-from .graph import Ends, Link, Network
+from .graph import Network
+from .links import Ends, Link
 from .shapes import shapes_of
 
 FILTERS, MOST_FILTERS, NARROW, WIDE = 8, 64, 16, 32

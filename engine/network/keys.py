@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from .graph import Link, Mask, Network
+from .graph import Network
+from .links import Link, Mask
 from .wires import Wire, Wires
 
 

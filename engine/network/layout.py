@@ -9,7 +9,8 @@ from ..layers.base import Unit
 from ..layers.catalogue import Layer
 from . import lines
 from .figures import MARGIN, UNIT_PITCH, Point, apart, figure, height, is_compact, on_canvas
-from .graph import Ends, Network, Neuron
+from .graph import Network
+from .links import Ends, Neuron
 
 COLUMN_PITCH, NUMBERED_PITCH, WIDEST_PITCH = 140.0, 180.0, 230.0
 # Layers that stand closer than this, side by side, cover each other.

@@ -9,7 +9,8 @@ from ..basics import Refusal
 from ..layers.base import LARGEST_TYPED, Unit
 from ..layers.dense import Dense
 from . import edits
-from .graph import Ends, Link, Mask, Network, Neuron, Place
+from .graph import Network
+from .links import Ends, Link, Mask, Neuron, Place
 from .wires import Wire, Wires
 
 

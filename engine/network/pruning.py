@@ -9,7 +9,8 @@ from msgspec.structs import replace
 from ..basics import Array
 from ..ops.parameters import Weights
 from .edits import checked
-from .graph import Link, Mask, Network
+from .graph import Network
+from .links import Link, Mask
 from .wires import Wires
 
 # For each link's matrix, which of its wires go.

@@ -14,9 +14,10 @@ from ..layers.pictures import Convolution, GlobalPooling, MaxPooling, Upsampling
 from ..layers.sequences import Recurrent
 from ..layers.shaping import Add, Concatenate, Flatten, Picture, Reshape, Steps
 from . import edits
-from .graph import Ends, Network
+from .graph import Network
 from .habits import growth, inserted, places_for, square
 from .layout import make_room
+from .links import Ends
 from .shapes import shapes_of
 
 Remedy = tuple[str, Callable[[], Network]]

@@ -9,7 +9,8 @@ import numpy as np
 from ..basics import Array
 from ..kinds import Kind, setting
 from ..ops.parameters import Weights
-from .graph import Block, Network, Place
+from .graph import Block, Network
+from .links import Place
 
 
 class Glorot(Kind, frozen=True):

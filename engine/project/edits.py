@@ -16,7 +16,8 @@ from ..layers.catalogue import Layer
 from ..layers.summing import Summing
 from ..network import edits as graph
 from ..network import neurons, pruning
-from ..network.graph import Network, Place
+from ..network.graph import Network
+from ..network.links import Place
 from ..network.weights import Glorot, Zero, carried, written
 from ..ops.activations import Activation, Linear, Sigmoid, Softmax
 from ..training.history import History

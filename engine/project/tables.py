@@ -7,8 +7,8 @@ from ..data import cells, handmade, logic
 from ..data.dataset import Dataset
 from ..layers.dense import Dense
 from ..network.edits import disconnect, with_link
-from ..network.graph import Neuron
 from ..network.layout import last_input_in_line
+from ..network.links import Neuron
 from ..ops.activations import Activation, Step
 from .by_hand import one_neuron
 from .edits import with_data, with_network

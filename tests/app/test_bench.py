@@ -7,7 +7,7 @@ from neuroloom.app.dialogs.typed_table import TypedTable
 from neuroloom.app.plots.map.units import Tags
 from neuroloom.app.results.assessment import best_assessment
 from neuroloom.engine import load
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 from neuroloom.engine.project.examples.slides import gate
 from neuroloom.engine.project.model import Model
 from neuroloom.engine.training.rules import Hebb

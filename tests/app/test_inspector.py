@@ -8,7 +8,7 @@ from neuroloom.app.inspector.neuron_view import BIOLOGY
 from neuroloom.app.inspector.weight_table import WeightTable
 from neuroloom.app.live import PACES
 from neuroloom.engine import load
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 from neuroloom.engine.network.weights import value_at
 from neuroloom.engine.ops.activations import Sigmoid, Step
 from neuroloom.engine.project.model import Model

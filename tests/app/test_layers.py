@@ -7,7 +7,7 @@ from neuroloom.app.document import Selection
 from neuroloom.engine import load
 from neuroloom.engine.kinds import kinds
 from neuroloom.engine.layers.catalogue import Layer
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 
 
 def opened(user, example):

@@ -10,7 +10,7 @@ from neuroloom.engine.basics import Refusal
 from neuroloom.engine.kinds import kinds
 from neuroloom.engine.layers.dense import Dense
 from neuroloom.engine.network import edits, neurons
-from neuroloom.engine.network.graph import Mask, Neuron, Place
+from neuroloom.engine.network.links import Mask, Neuron, Place
 from neuroloom.engine.network.wires import Wires
 from neuroloom.engine.ops.activations import Activation, Linear, Sigmoid, Tanh
 

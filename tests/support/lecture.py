@@ -5,7 +5,7 @@ from dataclasses import replace
 from msgspec import structs
 
 from neuroloom.engine.network.edits import configure
-from neuroloom.engine.network.graph import Place
+from neuroloom.engine.network.links import Place
 from neuroloom.engine.network.neurons import typed
 from neuroloom.engine.ops.activations import Sigmoid, Step
 from neuroloom.engine.project.by_hand import PERCEPTRON

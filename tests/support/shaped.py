@@ -19,7 +19,7 @@ from neuroloom.engine.layers.sequences import Embedding, Gru, Lstm, SimpleRecurr
 from neuroloom.engine.layers.shaping import Add, Concatenate, Flatten, Picture, Reshape, Steps
 from neuroloom.engine.network import edits, neurons
 from neuroloom.engine.network.edits import numbered
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 from neuroloom.engine.network.lowering import lower
 from neuroloom.engine.ops.activations import Linear, Relu, Softmax, Tanh
 from neuroloom.engine.ops.parameters import Parameters

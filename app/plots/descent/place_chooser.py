@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QWidget
 
 from ....engine.analysis.landscape.pairs import sources, targets
 from ....engine.analysis.names import BIAS_TERMS, shown_name
-from ....engine.network.graph import Network, Neuron, Place
+from ....engine.network.graph import Network
+from ....engine.network.links import Neuron, Place
 from ...controls.widgets import button, row
 from ..controls import Chooser, Label
 

@@ -12,7 +12,7 @@ from ....engine.analysis.landscape.pairs import Pair
 from ....engine.analysis.landscape.surface import Spans, from_point, point
 from ....engine.basics import counted
 from ....engine.data.splits import Part
-from ....engine.network.graph import Place
+from ....engine.network.links import Place
 from ...controls.widgets import button, column, holding, label, row
 from ...document import Change, Document
 from ...errand import Errand

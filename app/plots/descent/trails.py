@@ -6,7 +6,7 @@ from itertools import count, islice
 from ....engine.analysis.landscape.descent import Descent
 from ....engine.analysis.landscape.pairs import sources
 from ....engine.data.splits import Part
-from ....engine.network.graph import Neuron
+from ....engine.network.links import Neuron
 from ....engine.project.edits import trains_alike
 from ....engine.project.project import Project
 from ....engine.training.run import Run

@@ -13,7 +13,7 @@ from ....engine.analysis.pictures import features as analysis
 from ....engine.analysis.pictures.features import Features
 from ....engine.basics import counted
 from ....engine.layers.pictures import Convolution
-from ....engine.network.graph import Neuron
+from ....engine.network.links import Neuron
 from ...colours import faded
 from ...controls.widgets import STRETCH
 from ...document import Change, Selection

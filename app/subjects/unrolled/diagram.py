@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from ....engine.analysis.sequences.unrolled import Unrolled
 from ....engine.layers.catalogue import Layer
 from ....engine.layers.sequences import Recurrent
-from ....engine.network.graph import Link
+from ....engine.network.links import Link
 from ...colours import faded
 from ...plots.chart import draw_message
 from ...plots.controls import LEFT, small_font

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...network.graph import Neuron
+from ...network.links import Neuron
 from ...ops import activations
 from ...ops.activations import Linear, Sigmoid, Softmax, Tanh
 from ...training.rules import Delta, Hebb

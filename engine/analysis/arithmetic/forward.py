@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from ...basics import counted
-from ...network.graph import Neuron, Place
+from ...network.links import Neuron, Place
 from ...ops import activations
 from ...ops.regularisers import EPSILON
 from .formulas import MOST_TERMS, Formula, added, fill, grouped, product, quantity, total

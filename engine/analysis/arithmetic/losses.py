@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...network.graph import Neuron
+from ...network.links import Neuron
 from ...training.losses import EPSILON, AbsoluteError, CrossEntropy, Hinge, Huber, SquaredError
 from .formulas import Formula, constant, fill, product, total
 from .sheet import Sheet, Step

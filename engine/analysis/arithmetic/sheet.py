@@ -11,7 +11,8 @@ import numpy as np
 
 from ...basics import Array
 from ...layers.dense import Dense
-from ...network.graph import Network, Neuron, Place
+from ...network.graph import Network
+from ...network.links import Neuron, Place
 from ...ops.activations import Function
 from ...ops.primitives import Activate
 from ...ops.regularisers import Drop, Normalise

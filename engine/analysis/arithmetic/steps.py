@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import accumulate, pairwise
 from typing import Any
 
-from ...network.graph import Neuron, Place
+from ...network.links import Neuron, Place
 from . import backward, forward, losses, updates
 from .formulas import Formula
 from .sheet import Section, Sheet, Step

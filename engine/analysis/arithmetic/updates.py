@@ -8,7 +8,7 @@ import numpy as np
 
 from ...basics import Array
 from ...layers.dense import Dense
-from ...network.graph import Place
+from ...network.links import Place
 from ...training.learner import learned
 from ...training.optimisers import EPSILON, Adam, AdamW, Momentum, Nesterov, Rmsprop
 from .formulas import Formula, added, constant, fill, grouped, product, quantity

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...basics import Array
 from ...layers.dense import Dense
-from ...network.graph import Network, Neuron
+from ...network.graph import Network
+from ...network.links import Neuron
 from ...ops.activations import Silent, Step
 from ...ops.parameters import Parameters
 from ...ops.program import Forward, Program

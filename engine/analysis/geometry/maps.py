@@ -9,7 +9,8 @@ import numpy as np
 from ...basics import Array
 from ...data.readout import Readout
 from ...network.figures import MOST_UNITS_DRAWN
-from ...network.graph import Network, Neuron
+from ...network.graph import Network
+from ...network.links import Neuron
 from ...network.lowering import lower_unfinished
 from ...ops.activations import Sigmoid, Tanh
 from ...ops.parameters import Parameters, Weights

@@ -11,7 +11,8 @@ from ...data.logic import cells, false_value, is_truth_table, spelled
 from ...layers.dense import Dense, Input
 from ...network.edits import numbered
 from ...network.figures import is_block
-from ...network.graph import Link, Network, Neuron
+from ...network.graph import Network
+from ...network.links import Link, Neuron
 from ...ops.parameters import Weights
 from ...project.project import Project
 from ..names import short_names

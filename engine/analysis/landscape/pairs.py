@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from ...layers.dense import Dense
 from ...network import neurons
-from ...network.graph import Mask, Network, Neuron, Place
+from ...network.graph import Network
+from ...network.links import Mask, Neuron, Place
 from ...network.lowering import lower
 from ...network.weights import value_at
 from ...ops.parameters import Weights

@@ -8,7 +8,8 @@ from typing import TypeAlias
 import numpy as np
 
 from ...basics import Array, Progress, unwatched
-from ...network.graph import Network, Place
+from ...network.graph import Network
+from ...network.links import Place
 from ...network.lowering import lower
 from ...network.weights import value_at
 from ...ops.parameters import Parameters, Weights

@@ -10,7 +10,8 @@ from ...basics import Array
 from ...kinds import Kind, settings_of
 from ...layers.catalogue import Layer
 from ...layers.dense import Dense
-from ...network.graph import Link, Network
+from ...network.graph import Network
+from ...network.links import Link
 from ...ops.activations import Function
 from ...ops.parameters import Weights
 from ..plain_layers import INPUTS, Source, free_name, plain_layers

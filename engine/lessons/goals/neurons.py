@@ -9,7 +9,8 @@ from ...analysis.flow import flow
 from ...basics import Progress, Refusal
 from ...data.handmade import MOST_ROWS
 from ...layers.dense import Dense
-from ...network.graph import Notation, Place
+from ...network.graph import Notation
+from ...network.links import Place
 from ...network.weights import value_at
 from ...project.model import Model
 from ..naming import Position, unit_at, wires_into

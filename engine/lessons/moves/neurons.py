@@ -10,7 +10,8 @@ from ...data.cells import with_order
 from ...data.handmade import require_handmade
 from ...data.logic import GATES, MOST_INPUTS
 from ...layers.base import TypedValue
-from ...network.graph import Notation, Place
+from ...network.graph import Notation
+from ...network.links import Place
 from ...network.neurons import configure_unit
 from ...project import tables
 from ...project.edits import run_anew, run_with, with_typed

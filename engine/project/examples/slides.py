@@ -9,7 +9,7 @@ from ...data.dataset import Dataset
 from ...data.handmade import handmade, truth_table, typed_table
 from ...data.synthetic import made_up
 from ...network.edits import configure
-from ...network.graph import Neuron, Place
+from ...network.links import Neuron, Place
 from ...network.neurons import typed
 from ...ops.activations import Activation, Linear, Sigmoid, Step
 from ...training.losses import SquaredError

@@ -16,8 +16,8 @@ from ...layers.catalogue import Layer
 from ...layers.dense import Dense, Generated, Noise
 from ...layers.shaping import Flatten
 from ...network import edits as graph
-from ...network.graph import Link
 from ...network.layout import tidy
+from ...network.links import Link
 from ...ops.activations import Activation, LeakyRelu, Linear, Sigmoid
 from ...training.contest.rules import Rivalry
 from ...training.optimisers import Adam

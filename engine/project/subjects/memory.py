@@ -7,7 +7,7 @@ from ...layers.dense import Dense
 from ...layers.sequences import Lstm, SimpleRecurrent
 from ...network import neurons
 from ...network.edits import numbered
-from ...network.graph import Neuron, Place
+from ...network.links import Neuron, Place
 from ...training.settings import Settings
 from ..edits import with_network
 from ..project import Group, Project

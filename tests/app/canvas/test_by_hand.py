@@ -17,7 +17,7 @@ from neuroloom.engine import load
 from neuroloom.engine.analysis.flow import flow
 from neuroloom.engine.analysis.geometry.maps import Mapper
 from neuroloom.engine.network import layout
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 from neuroloom.engine.network.weights import value_at
 from neuroloom.engine.ops.activations import Linear, Relu, Step
 from neuroloom.engine.project.model import Model

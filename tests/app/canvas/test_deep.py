@@ -20,7 +20,7 @@ from neuroloom.engine.data.table import Column, Table
 from neuroloom.engine.layers.pictures import MaxPooling
 from neuroloom.engine.layers.shaping import Flatten
 from neuroloom.engine.network import layout
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 from neuroloom.engine.ops.activations import Relu
 from neuroloom.engine.project.model import Model
 from neuroloom.engine.project.project import Project

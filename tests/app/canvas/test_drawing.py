@@ -12,7 +12,7 @@ from neuroloom.app.theme import DARK, LIGHT, rgb
 from neuroloom.engine import load
 from neuroloom.engine.analysis.geometry.maps import Mapper
 from neuroloom.engine.network import edits
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 from neuroloom.engine.project.examples import EXAMPLES
 
 

@@ -7,7 +7,7 @@ from neuroloom.app.document import Selection
 from neuroloom.app.health.inside import SUMS, Violin
 from neuroloom.app.health.prune import PruneDialog
 from neuroloom.engine import load
-from neuroloom.engine.network.graph import Neuron
+from neuroloom.engine.network.links import Neuron
 from neuroloom.engine.network.pruning import missing
 from neuroloom.engine.project.examples.pitfalls import PITFALLS
 from neuroloom.engine.training.penalties import L1

@@ -4,7 +4,7 @@ from neuroloom.app.document import Selection
 from neuroloom.engine import load
 from neuroloom.engine.analysis.landscape.surface import point
 from neuroloom.engine.network import edits
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from support.training import dataset, table
 from neuroloom.engine import load
 from neuroloom.engine.analysis.response import Probe
 from neuroloom.engine.data.splits import Part
-from neuroloom.engine.network.graph import Neuron
+from neuroloom.engine.network.links import Neuron
 from neuroloom.engine.ops.activations import Sigmoid
 from neuroloom.engine.project.examples.slides import chain_by_hand
 from neuroloom.engine.training.settings import Settings

@@ -10,7 +10,7 @@ from neuroloom.engine.analysis.geometry.spaces import coincident, places, spaces
 from neuroloom.engine.data.handmade import truth_table
 from neuroloom.engine.layers.dense import Dense
 from neuroloom.engine.network import edits, neurons
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 from neuroloom.engine.ops.activations import Sigmoid, Step
 from neuroloom.engine.project.by_hand import unwritten
 from neuroloom.engine.project.edits import with_network, with_typed

@@ -10,7 +10,7 @@ from support.clinic import after, finished, fresh, held_out, incomes, rare_illne
 from neuroloom.engine.data.splits import Part
 from neuroloom.engine.doctor.diagnosis import Doctor
 from neuroloom.engine.network.edits import configure
-from neuroloom.engine.network.graph import Neuron
+from neuroloom.engine.network.links import Neuron
 from neuroloom.engine.network.weights import Uniform, Zero
 from neuroloom.engine.ops.activations import Linear, Relu, Sigmoid
 from neuroloom.engine.project.edits import with_network, with_settings

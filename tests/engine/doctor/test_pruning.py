@@ -6,7 +6,7 @@ from neuroloom.engine import load
 from neuroloom.engine.data.splits import Part
 from neuroloom.engine.doctor.pruning import Forecast, regrown
 from neuroloom.engine.network import neurons, pruning
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 from neuroloom.engine.project.edits import run_after, with_network, with_settings
 from neuroloom.engine.project.model import Model
 from neuroloom.engine.training.optimisers import Adam

@@ -12,7 +12,7 @@ from neuroloom.engine.data.table import Table
 from neuroloom.engine.doctor.diagnosis import Doctor
 from neuroloom.engine.doctor.monitor import Monitor
 from neuroloom.engine.network import edits, neurons
-from neuroloom.engine.network.graph import Neuron
+from neuroloom.engine.network.links import Neuron
 from neuroloom.engine.ops.activations import Linear, Relu, Sigmoid
 from neuroloom.engine.project.edits import with_network, with_settings
 from neuroloom.engine.project.examples import example

@@ -9,7 +9,8 @@ from support.graphs import dense, mlp
 from neuroloom.engine.basics import Refusal
 from neuroloom.engine.layers.dense import Input
 from neuroloom.engine.network import edits
-from neuroloom.engine.network.graph import Link, Network
+from neuroloom.engine.network.graph import Network
+from neuroloom.engine.network.links import Link
 from neuroloom.engine.network.neurons import set_wire
 from neuroloom.engine.ops.activations import LeakyRelu, Relu
 

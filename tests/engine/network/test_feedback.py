@@ -9,7 +9,7 @@ from support.shaped import EVERY, SEQUENCE, cell, drawn, fed_back, net, outputs,
 from neuroloom.engine.basics import Refusal
 from neuroloom.engine.layers.sequences import Gru, SimpleRecurrent
 from neuroloom.engine.network import edits, neurons, pruning
-from neuroloom.engine.network.graph import Neuron, Place
+from neuroloom.engine.network.links import Neuron, Place
 from neuroloom.engine.network.lowering import lower, lower_unfinished
 from neuroloom.engine.network.shapes import shapes_of
 from neuroloom.engine.ops.activations import Linear

@@ -7,7 +7,7 @@ from neuroloom.engine.layers.dense import Dense
 from neuroloom.engine.layers.pictures import MaxPooling
 from neuroloom.engine.layers.shaping import Flatten
 from neuroloom.engine.network import edits, layout
-from neuroloom.engine.network.graph import Neuron
+from neuroloom.engine.network.links import Neuron
 from neuroloom.engine.ops.activations import Sigmoid
 
 

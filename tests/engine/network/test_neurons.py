@@ -7,8 +7,8 @@ from support.graphs import hand_wired, mlp, neuron_by_neuron, random_weights, wi
 
 from neuroloom.engine.basics import Refusal
 from neuroloom.engine.network import edits, neurons
-from neuroloom.engine.network.graph import Neuron, Place
 from neuroloom.engine.network.layout import tidy
+from neuroloom.engine.network.links import Neuron, Place
 from neuroloom.engine.network.lowering import lower
 from neuroloom.engine.network.weights import Glorot, initial_weights, value_at
 from neuroloom.engine.ops.activations import Linear, Relu, Softmax

@@ -9,7 +9,7 @@ from neuroloom.engine.data.pictures import picture_table
 from neuroloom.engine.data.splits import Part, folds
 from neuroloom.engine.data.table import Column
 from neuroloom.engine.layers.shaping import Flatten
-from neuroloom.engine.network.graph import Neuron
+from neuroloom.engine.network.links import Neuron
 from neuroloom.engine.ops.activations import Relu
 from neuroloom.engine.project.edits import kept_for, with_network
 from neuroloom.engine.project.model import Model

@@ -9,7 +9,7 @@ from neuroloom.engine.data.handmade import truth_table
 from neuroloom.engine.data.readers import read_pasted
 from neuroloom.engine.network import layout
 from neuroloom.engine.network.edits import configure, copy, paste, rename
-from neuroloom.engine.network.graph import Neuron
+from neuroloom.engine.network.links import Neuron
 from neuroloom.engine.ops.activations import Step
 from neuroloom.engine.project import tables
 from neuroloom.engine.project.draft import Draft
