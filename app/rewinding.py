@@ -46,7 +46,9 @@ def move(document: Document, by: int) -> None:
 
 def as_of(document: Document) -> str:
     """For a sentence on what was made of the model that is shown."""
-    return f" as of epoch {document.run.epoch:,}" if document.rewound else ""
+    run = document.run
+    under_way = run.trained and not run.ending
+    return f" as of epoch {run.epoch:,}" if document.rewound or under_way else ""
 
 
 def position(document: Document) -> str:

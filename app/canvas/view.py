@@ -208,6 +208,8 @@ class Canvas(Camera):
         self.keep_under(place, self._button(id, by))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons():
+            self._cancel_gesture()  # One is left if a dialog took its release.
         if self._gesture:
             if self._runner and self.drawing.wiring.crowded:
                 self._runner.give_way()

@@ -85,7 +85,7 @@ class Destination:
         old, source = self.old.project, Path(self.arguments.project or "")
         trained_on = source.is_file() and source.samefile(self.path)
         if not old.data.table.rows:
-            return trained_on or old.data.table.names == new.data.table.names
+            return trained_on or _question(old.data) == _question(new.data)
         # Rows that were typed exist nowhere else. Those of a file may have been brought up to date.
         updated = old.data.origin == new.data.origin and not old.data.origin.handmade
         if not (updated or _same(old.data.table, new.data.table)):
@@ -119,6 +119,10 @@ def _encloses_lesson(path: Path) -> bool:
 
     with zipfile.ZipFile(path) as archive:
         return any(name.startswith(FOLDER) for name in archive.namelist())
+
+
+def _question(data: Dataset) -> object:
+    return data.table.names, data.recipe.targets
 
 
 def _design(project: Project) -> object:

@@ -155,7 +155,7 @@ class FileCommands:
                 "Save the model, without its rows", " model", {"Neuroloom model": SUFFIX}
             )
             model, when = self._document.model.without_rows(), as_of(self._document)
-            self.chores.start("Saving…", partial(model.save, path), then)
+            self.chores.start("Saving the model…", partial(model.save, path), then)
 
     def predict(self) -> None:
         Predicting(self._window, self._document, self.chores, self.folder).predict()
@@ -174,7 +174,11 @@ class FileCommands:
                 self.chores.finish()
             model = self._document.latest
             work = partial(saving.save, target, model, self._document.sitting)
-            wait_for(self._window, self._runner, "Saving…", work, saves=True)
+            try:
+                wait_for(self._window, self._runner, "Saving…", work, saves=True)
+            except Cancelled:
+                self._document.refuse("Not saved: saving was cancelled.")
+                raise
             self._document.mark_saved(model, target)
             recent.add(target)
             self.bookmarks.follow_file(model, first)

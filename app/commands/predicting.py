@@ -47,7 +47,8 @@ class Predicting:
             suggested = source.with_name(f"{source.stem} predictions")
             path = file_to_write(self._window, "Save the predictions", suggested, SHEETS)
             model, when = self._document.model, as_of(self._document)
-            self._start("Predicting…", work, lambda text: self._document.noticed.emit(Notice(text)))
+            title = f"Predicting {source.name}…"
+            self._start(title, work, lambda text: self._document.noticed.emit(Notice(text)))
 
     def score(self) -> None:
         def work(options: ReadOptions, progress: Progress) -> tuple[Assessment, Table]:
@@ -61,11 +62,11 @@ class Predicting:
 
             (scores := Scores()).present(*found, self._document.theme)
             title = f"Score on {source.name}, at epoch {model.run.kept_epoch:,}"
-            show_window(self._window, title, 440, 640, scores)
+            show_window(self._window, title, 440, 640, scores, late=True)
 
         with refusals_told(self._window):
             source, model = self._source("with targets"), self._document.model
-            self._start("Scoring…", work, show)
+            self._start(f"Scoring on {source.name}…", work, show)
 
     def _start(
         self,

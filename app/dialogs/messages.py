@@ -37,11 +37,14 @@ def saved_or_discarded(parent: QWidget, question: str, save: Callable[[], bool])
     return save() if answer == Button.Save else answer == Button.Discard
 
 
-def show_window(parent: QWidget, title: str, width: int, height: int, *content: QWidget) -> None:
-    """One that only shows something, and blocks nothing."""
+def show_window(
+    parent: QWidget, title: str, width: int, height: int, *content: QWidget, late: bool = False
+) -> None:
+    """One that only shows something, and blocks nothing. If `late`, the user may be typing."""
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, late)
     dialog.setLayout(column(*content, margin=12))
     dialog.resize(width, height)
     dialog.show()

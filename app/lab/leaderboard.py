@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QModelIndex, Signal
 
+from ...engine.basics import counted
 from ...engine.search.search import Search, Trial
 from ...engine.search.space import VARIABLES, present
 from ..controls.tables import ROOT, Cells, TableView
@@ -43,7 +44,7 @@ class _Lines(Cells):
         name = f"{trial.number:,}{' ★' * (trial is self._best)}"
         remark = trial.remark or ("" if trial.choice else "The design as it was.")
         values = (self._value(trial, name) for name in self._names)
-        return (name, *figures, *values, f"{trial.epochs:,} epochs", remark)[place]
+        return (name, *figures, *values, counted(trial.epochs, "epoch"), remark)[place]
 
     def _value(self, trial: Trial, name: str) -> str:
         value = trial.choice[name] if trial.choice else present(self._search.project, name)

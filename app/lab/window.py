@@ -1,6 +1,6 @@
 """The window in which many runs are compared. It only puts its pages together."""
 
-from PySide6.QtCore import QMargins, Qt
+from PySide6.QtCore import QMargins, QPoint, Qt
 from PySide6.QtGui import QHideEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
@@ -54,6 +54,8 @@ class Lab(QDialog):
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.resize(self.screen().availableSize().boundedTo(parent.size()).shrunkBy(EDGES))
+        # Left to the system, its title bar may end up above the screen.
+        self.move(parent.window().pos() + QPoint(EDGES.left(), EDGES.top()))
         QShortcut(QKeySequence.StandardKey.Undo, self, document.undo_stack.undo)
         QShortcut(QKeySequence.StandardKey.Redo, self, document.undo_stack.redo)
         QShortcut(QKeySequence.StandardKey.Close, self, self.hide)

@@ -9,7 +9,7 @@ from ...engine.analysis.explanations import importance
 from ...engine.analysis.scoring.assessment import Assessment
 from ...engine.data.splits import FEWEST_ROWS_TO_SPLIT
 from ..controls.later import Later
-from ..controls.widgets import button, card, column, holding
+from ..controls.widgets import button, card, column, holding, row
 from ..document import Change, Notice
 from ..lab.presets import FIND, FIND_HELP
 from ..plots.learning.loss import LossView
@@ -67,7 +67,7 @@ class Views(QTabWidget):
         self._what_if = Later(self._new_what_if)
         self.find_good = button(FIND, FIND_HELP, self.find_wanted.emit)
         self.find_good.setObjectName("link")
-        training = holding(column(live, self.find_good, spacing=2))
+        training = holding(column(live, row(self.find_good, None), spacing=2))
         pages = training, self.results, self.explain, self._what_if
         for title, page in zip(TABS, pages, strict=True):
             self.addTab(page, title)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from itertools import product
+from unicodedata import normalize
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from ..pipeline import Pipeline
 
 CASES: tuple[Callable[[str], str], ...] = (str, str.lower, str.upper, str.title, str.capitalize)
 MARGINS = ("{}", " {}", "{} ", " {} ", "{}.", "{}.0")
+# What the readers tidy away, and the user's own files may still have.
+SWAPS = (*((" ", gap) for gap in ("  ", "\t", "\n", "\r\n", "\xa0")), ("ss", "ß"), ("'", "’"))
 MIXED_CASE = ("NaN", "NaT")
 LONGEST_NUMBER = 15  # A longer code matches only as it is written.
 TYPOGRAPHY = "‘’“”\xa0"
@@ -38,7 +41,10 @@ def spellings(pipeline: Pipeline, source: Source) -> dict[str, float]:
         widths = range(min(widest, LONGEST_NUMBER) + 1)
         padded = (key.zfill(width) for key in keys if key.isdecimal() for width in widths)
         mixed = (word for word in MIXED_CASE if label_key(word) in blank)
-        ways = product((*labels, *keys, *padded, *blank, *mixed), CASES, MARGINS)
+        words = dict.fromkeys((*labels, *keys))
+        untidy = [word.replace(old, new) for word in words for old, new in SWAPS if old in word]
+        untidy += [normalize("NFD", word) for word in words if not word.isascii()]
+        ways = product((*words, *untidy, *padded, *blank, *mixed), CASES, MARGINS)
         texts = {(text := margin.format(case(word))): text for word, case, margin in ways}
     column = Column("", "category", np.arange(len(texts), dtype=float), tuple(texts.values()))
     places = zip(texts, positions(column, labels).tolist(), strict=True)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QGuiApplication
-from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QLineEdit
 from support.points import number_point, unit_port_point
 
 from neuroloom.app.canvas import by_hand, commands
@@ -101,6 +101,15 @@ def test_an_undo_in_the_middle_of_a_drag_ends_the_drag(document, canvas, mouse):
     document.undo_stack.undo()
     mouse.release(QPoint(30, 30))
     assert len(canvas.drawing.layers) == 3 and len(canvas.drawing.layers[0].outline.frames) == 1
+
+
+def test_a_drag_whose_release_went_to_a_dialog_does_not_go_on(document, canvas, mouse, qtbot):
+    mouse.press(at(canvas, X1))
+    qtbot.addWidget(dialog := QDialog())
+    qtbot.mouseRelease(dialog, Qt.MouseButton.LeftButton)
+    before = document.project
+    mouse.move(QPoint(30, 30))
+    assert document.project is before
 
 
 def test_a_wire_inside_a_layer_is_drawn_and_its_loop_delayed(document, canvas, mouse):

@@ -24,7 +24,7 @@ def copies():
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        (IRIS, f"{IRIS} --hidden 3 --target 1"),
+        (IRIS, f"{IRIS} --hidden 3"),
         (f"{IRIS} --keep-rows", f"{IRIS} --keep-rows"),
         (f"{IRIS} --keep-rows", f"train m.nloom --hidden 3 {QUICK}"),
         (f"{IRIS} --keep-rows", f"{IRIS} --hidden 3 --replace"),
@@ -49,6 +49,7 @@ def test_a_script_brings_its_rows_up_to_date(cli, write):
         (f"train example:xor --keep-rows {QUICK}", f"{IRIS} --keep-rows"),
         (f"train example:gridworld {QUICK}", IRIS),
         (f"train example:xor {QUICK}", IRIS),
+        (IRIS, f"{IRIS} --target 1"),
         (IRIS, f"tune example:xor --vary seed=1 --workers 1 {QUICK}"),
     ],
 )

@@ -5,7 +5,6 @@ import pytest
 from PySide6.QtWidgets import QDialog, QInputDialog
 from support.exporting import choose_format
 
-from neuroloom.app.dialogs.chores import Sign
 from neuroloom.app.dialogs.export import ExportDialog
 from neuroloom.app.dialogs.messages import Button, file_to_write
 from neuroloom.engine.basics import Refusal
@@ -29,10 +28,38 @@ def test_the_window_works_on_beside_a_chore_which_can_be_cancelled(user):
     _, heard = start(user)
     user.press("Space")
     assert user.window.parts.runner.playing
-    user.wait(lambda: user.window.findChild(Sign))
-    user.click(user.window.findChild(Sign).cancel)
+    signs = user.window.parts.files.chores.signs
+    user.wait(signs.isVisible)
+    user.click(signs.cancel)
     user.wait(lambda: not user.window.parts.files.chores.running)
     assert not heard
+    assert signs.isVisible()  # To take the second half of a double click.
+    user.wait(signs.isHidden)
+
+
+def test_a_second_chore_waits_its_turn_and_the_window_does_not(user):
+    (first, heard), (second, heard_later) = start(user), start(user)
+    second.set()
+    user.wait(user.window.parts.files.chores.signs.isVisible)
+    assert not (heard or heard_later)
+    first.set()
+    user.wait(lambda: heard_later)
+    assert heard == ["done"]
+
+
+def test_a_failure_takes_no_keys_and_stays_until_it_is_closed(user, tmp_path):
+    (tmp_path / "other.csv").write_text("a,b\n1,2\n")
+    user.expect_file(tmp_path / "other.csv")
+    user.expect_file(tmp_path / "answers.csv")
+    user.press("Ctrl+P")
+    signs = user.window.parts.files.chores.signs
+    user.wait(signs.failure.isVisible)
+    assert signs.failure.text().startswith("Predicting other.csv failed. ")
+    user.press("Space")
+    user.press("Ctrl+R")
+    assert signs.isVisible()
+    user.click(signs.dismiss)
+    user.wait(signs.isHidden)
 
 
 def test_closing_waits_for_a_chore(user):

@@ -257,10 +257,17 @@ def test_a_function_that_onnx_lacks_is_refused(tmp_path, monkeypatch):
         export(bare(mlp([2, 1])), tmp_path / "model.onnx")
 
 
-@pytest.mark.parametrize("cell", ["7", "07", "NA", "NaN", "NaT", "012", "8"])
-def test_codes_and_missing_cells_are_read_as_predict_reads_them(cell, tmp_path):
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *({"code": text} for text in ["7", "07", "NA", "NaN", "NaT", "012", "8"]),
+        *({"word": text} for text in ["a\nb", "A  B", "STRASSE", "Cafe\u0301", "it’s"]),
+    ],
+    ids=ascii,
+)
+def test_untidy_cells_are_read_as_predict_reads_them(cell, tmp_path):
     export(model := coded(), path := tmp_path / "model.onnx")
-    row = {"code": cell, "word": "a b", "land": "DE"}
+    row = {"code": "12", "word": "a b", "land": "DE"} | cell
     feed = {name: np.array([[text]], object) for name, text in row.items()}
     feed["numbers"] = np.ones((1, 1), np.float32)
     (found,) = onnxruntime.InferenceSession(path).run(None, feed)
