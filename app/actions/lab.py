@@ -1,5 +1,6 @@
 """The Improve menu's entries for many runs at once."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, cast
 
@@ -37,10 +38,14 @@ def entries(parts: Parts) -> list[Action | Menu | None]:
         show(lab().search)
         lab().search.find_a_good_network()
 
+    def action(name: str, text: str, run: Callable[[], object], varied: str) -> Action:
+        help = f"Opens Compare, to train {varied}. It needs a table, and plain layers with no loop."
+        return Action(name, text, run, help=help, enabled=applies)
+
     parts.views.find_wanted.connect(find)
     return [
-        Action("find-good", "&Find me a good network", find, enabled=applies),
-        Action("wall", "&Wall of variants…", lambda: show(lab().wall), enabled=applies),
-        Action("search", "&Search…", lambda: show(lab().search), enabled=applies),
-        Action("folds", "&Cross-validation…", lambda: show(lab().folds), enabled=applies),
+        action("find-good", "&Find me a good network", find, "many designs and offer the best"),
+        action("wall", "&Wall of variants…", lambda: show(lab().wall), "variants side by side"),
+        action("search", "&Search…", lambda: show(lab().search), "with the settings you vary"),
+        action("folds", "&Cross-validation…", lambda: show(lab().folds), "on several splits"),
     ]

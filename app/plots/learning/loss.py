@@ -128,5 +128,8 @@ class LossView(View):
         measures = self.document.measures if self._charting.unit == "epoch" else None
         if measures is not None:
             return measures.get(column, math.nan)
-        values = course(self.document.run, column)[column]
+        run = self.document.run
+        if run.glimpses and not run.epoch and column.startswith("validation"):
+            return math.nan  # Beside the latest training figure, that of epoch 0 would mislead.
+        values = course(run, column)[column]
         return float(values[-1]) if len(values) else math.nan
