@@ -16,8 +16,8 @@ def entries(parts: Parts) -> list[Action | Menu | None]:
     document, health = parts.document, parts.views.panes.health
 
     def first_remedy() -> None:
-        if findings := health.checkups.findings:
-            health.checkups.apply(findings[0].remedies[0])
+        if remedy := health.checkups.first_remedy:
+            health.checkups.apply(remedy)
 
     @cache
     def dialog() -> PruneDialog:
@@ -44,7 +44,7 @@ def entries(parts: Parts) -> list[Action | Menu | None]:
             "Apply the &doctor's remedy",
             first_remedy,
             help="Applies the first remedy in the Health pane. Training starts afresh.",
-            enabled=lambda: health.checkups.findings,
+            enabled=lambda: health.checkups.first_remedy,
         ),
         Action(
             "prune",

@@ -56,7 +56,8 @@ class Card(QFrame):
         header = row(self.title)
         header.addWidget(self.where, 1)
         remedies = row(*self.buttons, spacing=6)
-        remedies.addWidget(Label("note", "Starts afresh"), 1)
+        self.aside = Label("note")
+        remedies.addWidget(self.aside, 1)
         layout = column(header, self.evidence, remedies, spacing=3)
         layout.setContentsMargins(8, 5, 6, 6)
         self.setLayout(layout)
@@ -68,6 +69,7 @@ class Card(QFrame):
         self.title.setText(finding.title)
         self.where.setText(_where(finding, self._document.project.network) or "Training")
         self.evidence.setText(finding.evidence)
+        self.aside.setText("Starts afresh" if finding.remedies else "This step locks the remedy")
         explain(self, finding.title, "Click to select it." if finding.layers else finding.title)
         self.setAccessibleDescription(finding.evidence)
         for i, each in enumerate(self.buttons):

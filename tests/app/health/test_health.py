@@ -7,6 +7,8 @@ from neuroloom.app.document import Selection
 from neuroloom.app.health.inside import SUMS, Violin
 from neuroloom.app.health.prune import PruneDialog
 from neuroloom.engine import load
+from neuroloom.engine.lessons import course
+from neuroloom.engine.lessons.sitting import Sitting
 from neuroloom.engine.network.links import Neuron
 from neuroloom.engine.network.pruning import missing
 from neuroloom.engine.project.examples.pitfalls import PITFALLS
@@ -116,3 +118,19 @@ def test_the_pruning_dialog_closes_for_data_that_it_cannot_score(user):
     dialog = pruning(user, after(shapes(sizes=[8, 6]), 20))
     user.document.adopt("Other data", load("example:sunspots"))
     assert not dialog.isVisible()
+
+
+def test_a_remedy_that_the_lesson_locks_is_not_offered(user):
+    ill, document = after(PITFALLS["dying-relu"][1](), 30), user.document
+    handout = course.load("lesson:dying-relu")
+
+    def offered():
+        card = examined(user).findings.cards[0]
+        return [each.text() for each in card.buttons if each.isVisible()]
+
+    document.open(ill, None, Sitting(handout, 2))
+    assert offered() == ["Use leaky ReLU"]
+    document.open(ill, None, Sitting(handout, 0))
+    assert not offered() and not examined(user).checkups.first_remedy
+    document.note(None)
+    assert "Set the rate to 0.03" in offered()
