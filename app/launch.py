@@ -89,8 +89,8 @@ def _run(source: str | None) -> None:
     failed, rescue = window.parts.runner.failed, Rescue.of(window.parts)
     sys.excepthook = lambda kind, error, trace: failed.emit(error)
     threading.excepthook = lambda failure: failed.emit(failure.exc_value)
-    rescue.autosave.start()
-    before_ending(rescue.autosave.keep_now)
+    rescue.start()
+    before_ending(rescue.keep_now)
     (layout,) = window.findChildren(Layout)
     layout.restore()
     gc.freeze()  # Or each full collection would stall the window while it looks through them.
@@ -99,15 +99,15 @@ def _run(source: str | None) -> None:
     def begin() -> None:
         if source:
             window.parts.files.open(source)
-        rescue.offer()  # Last, as opening a project clears the banner.
+        rescue.offer()  # Last, so that no other notice comes in front of it.
 
     QTimer.singleShot(0, window, begin)
     if not source and FirstHint.is_due():
         window.commands["first-hint"].trigger()
     QApplication.exec()
     if window.isVisible():  # It was ended from outside, and nobody was asked about saving.
-        rescue.autosave.keep_now()
+        rescue.keep_now()
     else:
-        rescue.autosave.give_up()
+        rescue.give_up()
     collector.timer.stop()
     sys.excepthook = sys.__excepthook__

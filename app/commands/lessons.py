@@ -119,7 +119,7 @@ class LessonCommands(QObject):
         if not (sitting := document.sitting):
             return
         kept = self._files.bookmarks.keep()
-        if not kept and document.modified and (sitting.left or sitting.proofs):
+        if not kept and document.modified and sitting.is_begun:
             self._runner.pause()
             question = (
                 "Save your work on this lesson first? "

@@ -1,6 +1,6 @@
 """The open project, its undo stack, and the one signal that all views follow."""
 
 from .attention import Change, Notice, Selection, Spotlight, Stepping
-from .document import Document
+from .document import Document, Drafted
 
-__all__ = ["Change", "Document", "Notice", "Selection", "Spotlight", "Stepping"]
+__all__ = ["Change", "Document", "Drafted", "Notice", "Selection", "Spotlight", "Stepping"]

@@ -84,6 +84,9 @@ class Notice:
     text: str
     problem: bool = False
     remedy: tuple[str, Callable[[], object]] | None = None
+    # It outlasts edits and other notices, until the user closes it or it is withdrawn.
+    standing: bool = False
+    of_draft: bool = False  # The lesson editor, which may cover the banner, shows it too.
 
 
 class Attention(QObject):
@@ -91,6 +94,7 @@ class Attention(QObject):
 
     changed = Signal(Change)
     noticed = Signal(Notice)
+    withdrawn = Signal(Notice)
 
     def __init__(self) -> None:
         super().__init__()

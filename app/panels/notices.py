@@ -24,30 +24,34 @@ class NoticeBanner(QFrame):
         self._document, self._over = document, over
         (self._canvas,) = over.findChildren(Canvas)
         self._notice: Notice | None = None
+        self._standing: list[Notice] = []  # The last shows whenever no other notice does.
         self._announced: Run | None = None
         self.text = label(wrap=True)
         self.remedy = button("", "Does what the message suggests. It can be undone.", self._mend)
         layout = row(
-            self.text, self.remedy, button("Close", "Hides this message.", self.hide), margin=8
+            self.text, self.remedy, button("Close", "Hides this message.", self.dismiss), margin=8
         )
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self.hide)
+        self._timer.timeout.connect(self._pass)
         self.hide()
         over.installEventFilter(self)
         document.noticed.connect(self.announce)
+        document.withdrawn.connect(self._withdraw)
         document.changed.connect(self._follow)
 
     def announce(self, notice: Notice) -> None:
         self._notice = notice
+        if notice.standing and notice not in self._standing:
+            self._standing.append(notice)
         self.text.setText(notice.text)
         self.remedy.setText(notice.remedy[0] if notice.remedy else "")
         self.remedy.setVisible(bool(notice.remedy))
         self.setProperty("problem", notice.problem)
         self.style().polish(self)
         self._timer.stop()
-        if not (notice.problem and notice.remedy):
+        if not (notice.standing or (notice.problem and notice.remedy)):
             to_decide = 15_000 if notice.remedy else 4000
             self._timer.start(to_decide + MILLISECONDS_A_LETTER * len(notice.text))
         self.show()
@@ -83,16 +87,33 @@ class NoticeBanner(QFrame):
         if self.isHidden():  # And not only along with its window.
             self._canvas.make_room(0)
 
+    def _pass(self) -> None:
+        """The notice has had its time."""
+        self._timer.stop()
+        if not self._standing:
+            self.hide()
+        elif self.isHidden() or self._notice is not self._standing[-1]:
+            self.announce(self._standing[-1])
+
+    def _withdraw(self, notice: Notice | None) -> None:
+        self._standing = [each for each in self._standing if each is not notice]
+        if notice is self._notice:
+            self._pass()
+
+    def dismiss(self) -> None:
+        self._withdraw(self._notice)
+
     def _mend(self) -> None:
-        self.hide()
-        if self._notice and self._notice.remedy:
-            self._notice.remedy[1]()
+        notice = self._notice
+        self._pass()  # A standing one stays, as its remedy may be cancelled.
+        if notice and notice.remedy:
+            notice.remedy[1]()
 
     def _follow(self, change: Change) -> None:
         run = self._document.run
         if Change.PROJECT in change or (self._announced and not run.ending):
             self._announced = None
-            self.hide()
+            self._pass()
         if Change.PROJECT in change and run.ending and run.ending != "diverged":
             self._announced = run  # It came with the project, and is no news.
         if Change.RUN in change and run.ending and run is not self._announced:

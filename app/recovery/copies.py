@@ -10,7 +10,8 @@ import shutil
 import threading
 import time
 import zipfile
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from os import fsdecode
 from pathlib import Path
@@ -55,6 +56,7 @@ class Note(msgspec.Struct, frozen=True):
     stamp: Stamp = None  # Of that file.
     whole: str = ""
     changes: str = ""
+    draft: str = ""  # In place of both, if the copy is that of the lesson editor.
 
     @property
     def original(self) -> Path | None:
@@ -89,9 +91,7 @@ class Copy:
         self._lock.unlock()
 
     def write(self, work: Unsaved, progress: Progress = unwatched) -> None:
-        with self._writing:
-            progress(0)  # It may have been overtaken while it waited.
-            self._prepare()
+        with self.writing(progress):
             table, name = work.project.data.table, secrets.token_hex(4)
             where = quote_from_bytes(bytes(work.path)) if work.path else ""
             known = (work.stamp or stamp(work.path)) if work.path else None
@@ -103,17 +103,27 @@ class Copy:
             else:
                 whole, changes, model = name + SUFFIX, "", Model(work.project, work.run)
             saving.save(written := self.folder / (changes or whole), model, work.sitting, progress)
-            try:
-                with replacing(self.folder / NOTE) as file:
-                    note = msgspec.structs.replace(note, whole=whole, changes=changes)
-                    file.write(msgspec.json.encode(note))
-            except Refusal:
-                written.unlink()
-                raise
+            self.commit(msgspec.structs.replace(note, whole=whole, changes=changes), written, whole)
             self._table, self._whole = table, whole
-            for each in self.folder.iterdir():
-                if each.name not in (NOTE, whole, changes):
-                    each.unlink()
+
+    @contextmanager
+    def writing(self, progress: Progress) -> Iterator[None]:
+        with self._writing:
+            progress(0)  # It may have been overtaken while it waited.
+            self._prepare()
+            yield
+
+    def commit(self, note: Note, written: Path, *needed: str) -> None:
+        """Makes `written` the latest state, and deletes all but it and the files that it needs."""
+        try:
+            with replacing(self.folder / NOTE) as file:
+                file.write(msgspec.json.encode(note))
+        except Refusal:
+            written.unlink()
+            raise
+        for each in self.folder.iterdir():
+            if each.name not in (NOTE, written.name, *needed):
+                each.unlink()
 
     def remove(self, progress: Progress = unwatched) -> None:
         with self._writing:

@@ -13,7 +13,9 @@ from ..dialogs.messages import Button, refusals_told, tell
 from ..dialogs.waiting import wait_for
 from ..document import Change, Notice
 from ..parts import Parts
-from .autosave import Autosave
+from ..shell import Shell
+from . import drafts
+from .autosave import Keeper
 from .copies import Copy, Note, leftovers
 
 OUTDATED = "Its file has changed or gone since, so Save will ask for a name."
@@ -26,9 +28,10 @@ def notice(found: list[tuple[Copy, Note]]) -> str:
 
 
 class LeftoversDialog(QDialog):
-    def __init__(self, parts: Parts, autosave: Autosave) -> None:
+    def __init__(self, parts: Parts, autosave: Keeper, of_drafts: Keeper) -> None:
         super().__init__(parts.window)
-        self._parts, self._autosave = parts, autosave
+        self._parts, self._autosave, self._of_drafts = parts, autosave, of_drafts
+        self.outcome: Notice | None = None  # Once something has been recovered.
         self.setWindowTitle("Recover unsaved work")
         self.message, self.list = label(wrap=True), QListWidget()
         self.list.setSpacing(3)
@@ -62,7 +65,8 @@ class LeftoversDialog(QDialog):
     def _recover(self) -> None:
         copy = self._found[self.list.currentRow()][0]
         with refusals_told(self):
-            if self._open(copy, _claimed(copy)):
+            note = _claimed(copy)
+            if (self._open_draft if note.draft else self._open)(copy, note):
                 self.accept()
                 return
         copy.release()
@@ -85,10 +89,24 @@ class LeftoversDialog(QDialog):
         else:  # It stays on offer, in case it was only memory that was lacking.
             copy.release()
         document.changed.emit(Change.SAVED)
-        text = f"Recovered “{note.title}” ({_when(note)}). It is not saved yet."
+        text = _recovered(note)
         if not latest:
             text = f"The latest copy of “{note.title}” cannot be read. This is an earlier one."
-        document.noticed.emit(Notice(text + f" {OUTDATED}" * outdated, problem=not latest))
+        self.outcome = Notice(text + f" {OUTDATED}" * outdated, problem=not latest)
+        return True
+
+    def _open_draft(self, copy: Copy, note: Note) -> bool:
+        window, document = self._parts.window, self._parts.document
+        work = wait_for(
+            self, self._parts.runner, "Recovering…", lambda progress: drafts.read(copy, note)
+        )
+        assert isinstance(window, Shell)
+        window.commands["make-lesson"].trigger()  # Which asks about a draft that is in the way.
+        if document.draft:
+            return False
+        document.draft_recovered.emit(work)
+        self._of_drafts.take_over(copy)
+        self.outcome = Notice(_recovered(note))
         return True
 
     def _discard(self) -> None:
@@ -108,6 +126,10 @@ def _claimed(copy: Copy) -> Note:
     raise Refusal("Another window has recovered or discarded this work meanwhile.")
 
 
+def _recovered(note: Note) -> str:
+    return f"Recovered “{note.title}” ({_when(note)}). It is not saved yet."
+
+
 def _when(note: Note, clock: str = "HH:mm") -> str:
     moment = QDateTime.fromSecsSinceEpoch(int(min(max(note.time, 0), 2**35)))
     return QLocale.c().toString(moment, f"d MMM yyyy, {clock}")
@@ -115,5 +137,6 @@ def _when(note: Note, clock: str = "HH:mm") -> str:
 
 def _described(note: Note) -> str:
     when = _when(note, "HH:mm:ss")  # Two windows may have had the same project.
-    lines = [f"{note.title} – {when}", printable(str(note.original or "Not in any file"))]
+    where = "A draft in the lesson editor" if note.draft else note.original or "Not in any file"
+    lines = [f"{note.title} – {when}", printable(str(where))]
     return "\n".join(lines + [OUTDATED] * note.outdated)

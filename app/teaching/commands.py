@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from ...engine.basics import Progress, Refusal
 from ...engine.lessons import file
 from ...engine.lessons.authoring.disclosure import without_solutions
+from ...engine.lessons.authoring.drafting import Draft
 from ...engine.lessons.handout import Handout
 from ...engine.lessons.sitting import Sitting
 from ..dialogs.messages import file_to_write, refusals_told, saved_or_discarded
@@ -21,7 +22,7 @@ from .page import Writing
 class DraftCommands:
     def __init__(self, editor: QWidget, parts: Parts, writing: Writing) -> None:
         self._editor, self._parts, self._writing = editor, parts, writing
-        self.saved = writing.draft
+        self.saved: Draft | None = writing.draft  # None for one that was recovered.
         self.path: Path | None = None
         self.tried: Handout | None = None
 

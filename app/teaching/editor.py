@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QTabWidget
 
 from ...engine.lessons.authoring.drafting import Draft
 from ..controls.form import captioned
 from ..controls.widgets import bring_forward, button, column, label, row
-from ..document import Notice
+from ..document import Drafted, Notice
 from ..parts import Parts
 from .commands import DraftCommands
 from .goals import GoalsPage
@@ -43,7 +43,8 @@ class Editor(QDialog):
         pages = self.text, self.goals, self.question, self.limits
         for page, title in zip(pages, ("Step", "Goals", "Question", "Locks"), strict=True):
             self.tabs.addTab(page, title)
-        self.message = label(wrap=True)
+        self.message, self.risk = label(wrap=True), label(look="warning", wrap=True)
+        self.risk.hide()
         self.aside = button(
             "Go to the network", "Puts the editor aside, and keeps all it holds.", self._step_aside
         )
@@ -54,6 +55,9 @@ class Editor(QDialog):
         QShortcut(QKeySequence.StandardKey.Close, self, self.close)
         writing.edited.connect(self._follow)
         writing.refused.connect(self._refuse)
+        parts.document.draft_recovered.connect(self._recover)
+        parts.document.noticed.connect(self._show_risk)
+        parts.document.withdrawn.connect(self._hide_risk)
         parts.window.installEventFilter(self)
         self.start(draft)
 
@@ -61,7 +65,7 @@ class Editor(QDialog):
         top = row(captioned("Lesson title", self.title), captioned("Summary", self.summary))
         bottom = row(self.message, self.aside, self.trial, self.save)
         middle = row(self.steps, self.tabs, spacing=16)
-        layout = column(top, middle, bottom, spacing=10, margin=12)
+        layout = column(top, middle, self.risk, bottom, spacing=10, margin=12)
         for box, widest in ((middle, 1), (bottom, 0), (layout, 1)):
             box.setStretch(widest, 1)
         self.setLayout(layout)
@@ -76,6 +80,7 @@ class Editor(QDialog):
 
     def bring_up(self) -> None:
         self._open = True  # Also while it is put aside.
+        self._note_draft()
         bring_forward(self)
 
     def may_close(self) -> bool:
@@ -83,12 +88,16 @@ class Editor(QDialog):
         if not (self._open and self.commands.modified):
             return True
         self.bring_up()
-        return self.commands.saved_or_given_up()
+        settled = self.commands.saved_or_given_up()
+        self.setWindowModified(self.commands.modified)
+        self._note_draft()
+        return settled
 
     def reject(self) -> None:
         """Closing and Escape both come here."""
         if self.may_close():
             self._open = False
+            self._note_draft()
             super().reject()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -101,6 +110,26 @@ class Editor(QDialog):
     def _follow(self) -> None:
         self.setWindowModified(self.commands.modified)
         self.message.clear()
+        self._note_draft()
+
+    def _note_draft(self) -> None:
+        draft, unsaved = self.writing.draft, self._open and self.commands.modified
+        self._parts.document.note_draft(Drafted(draft, self.writing.index) if unsaved else None)
+
+    def _recover(self, work: Drafted) -> None:
+        self.start(work.draft, work.index)
+        self.commands.saved = None
+        self._follow()
+        QTimer.singleShot(0, self, self.bring_up)  # Once the list of copies has closed.
+
+    def _show_risk(self, notice: Notice) -> None:
+        if notice.of_draft:
+            self.risk.setText(notice.text)
+            self.risk.show()
+
+    def _hide_risk(self, notice: Notice) -> None:
+        if notice.of_draft:
+            self.risk.hide()
 
     def _refuse(self, refusal: object) -> None:
         self._say(str(refusal), "warning")

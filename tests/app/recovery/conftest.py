@@ -8,5 +8,5 @@ from neuroloom.app.recovery.rescue import Rescue
 def rescue(user, monkeypatch):
     monkeypatch.setattr(autosave, "SECONDS", 0.02)
     rescue = Rescue.of(user.window.parts)
-    rescue.autosave.start()
+    rescue.start()
     return rescue

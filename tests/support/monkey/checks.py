@@ -86,8 +86,8 @@ def read_recovery_copy(monkey, window):
     """Some are then left as a dead window leaves them, for the File menu to offer."""
     yield "read the recovery copy"
     document, autosave = window.document, Rescue.of(window.parts).autosave
-    assert autosave.keep_now() == document.modified
-    if document.modified:
+    assert autosave.keep_now() == document.worth_recovering
+    if document.worth_recovering:
         model, sitting, latest = autosave.copy.read(autosave.copy.note())
         assert latest
         assert_same_model(model, Model(document.track.project, document.track.run))
