@@ -12,10 +12,12 @@ from ..plots.steady import Steady
 from ..plots.view import HEADER_HEIGHT, View
 from ..runner import Runner
 from .edits import TableEdits
-from .grid import Grid
+from .grid import ROW_HEIGHT, Grid
 from .sheet import Sheet
 from .tools import Tools
 from .verdict import VerdictLine
+
+MARGINS = 12
 
 
 class TableView(View):
@@ -40,6 +42,13 @@ class TableView(View):
 
     def applies(self) -> bool:
         return self.document.project.tabular and can_list(self.document.project)
+
+    def full_height(self, width: int) -> int:
+        """That in which every row is in sight."""
+        rows = self.grid.horizontalHeader().sizeHint().height()
+        rows += ROW_HEIGHT * self.document.project.data.table.rows
+        verdict = 0 if self.verdict.isHidden() else self.verdict.heightForWidth(width)
+        return HEADER_HEIGHT + rows + verdict + MARGINS
 
     def refresh(self, change: Change) -> None:
         if not self.applies():

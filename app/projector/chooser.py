@@ -40,6 +40,7 @@ class Chooser(QObject):
         window.parts.stepper.walk.changed.connect(self._follow_stepper)
         window.parts.views.currentChanged.connect(self._follow_tab)
         window.parts.views.panes.currentChanged.connect(self._follow_pane)
+        window.parts.views.panes.table.verdict.changed.connect(self.arrange_soon)
         stage.offer_changed.connect(self.arrange_soon)
         self._follow(Change.LESSON)
         self._follow_tab(window.parts.views.currentIndex())
@@ -55,6 +56,7 @@ class Chooser(QObject):
         parts.stepper.walk.changed.disconnect(self._follow_stepper)
         parts.views.currentChanged.disconnect(self._follow_tab)
         parts.views.panes.currentChanged.disconnect(self._follow_pane)
+        parts.views.panes.table.verdict.changed.disconnect(self.arrange_soon)
         self._stage.offer_changed.disconnect(self.arrange_soon)
 
     def choose(self, view: str, wanted: bool) -> None:
@@ -138,8 +140,10 @@ class Chooser(QObject):
     def _follow_tab(self, index: int) -> None:
         if index:
             self._bring_up("tabs")
+        self.arrange_soon()
 
     def _follow_pane(self) -> None:
         """A pane that was asked for from a menu. The other two come and go by themselves."""
         if self._window.parts.views.panes.current in ("Surface", "Health"):
             self._bring_up("panes")
+        self.arrange_soon()

@@ -10,13 +10,18 @@ from ..canvas.overlays import Tools
 from ..controls.widgets import column, holding, row
 from ..shell import Shell
 from .loans import Loans
-from .space import CELL, HEIGHTS, LESSON_WIDTH, WIDTH_FOR_TABS_AND_NETWORK, WIDTHS, Space
+from .noticeboard import Noticeboard
+from .space import CELL, HEIGHTS, LESSON_WIDTH, LOWEST, WIDTH_FOR_TABS_AND_NETWORK, WIDTHS, Space
 
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 TINY = QSize(1, 1)
 NO_LIMIT, LEGIBLE_ZOOM = 0xFFFFFF, 1.0
 TALL_PANES = "Surface", "Health"
 WORTH_STACKING = 1.1  # The plots pay for it with half of their height.
+HANDLE, CARD_EDGES = 6, 14
+NETWORK_SHARE, NETWORK_SHARE_BESIDE_A_TAB = 0.56, 0.37
+NETWORK_SHARE_BESIDE_A_TABLE, TABLE_WIDTH = 0.33, 350
+ROWS_UNDER_A_MAP, LOWEST_MAP = 4, 120
 
 
 class Stage(QWidget):
@@ -48,7 +53,7 @@ class Stage(QWidget):
             loans.shrink(each, TINY)
         loans.callback(window.side.lend, False)
         window.side.lend(True)
-        loans.callback(window.banner.float_over, network)
+        Noticeboard(self, window.banner, network, loans)
         self._lent = {
             "lesson": window.lesson_panel,
             "data": window.side.tray,
@@ -103,7 +108,7 @@ class Stage(QWidget):
         held = self.holders
         held["lesson"].setFixedWidth(LESSON_WIDTH)
         held["data"].setFixedWidth(WIDTHS["data"] - 6)
-        self._middle = QSplitter(self, handleWidth=6, childrenCollapsible=False)
+        self._middle = QSplitter(self, handleWidth=HANDLE, childrenCollapsible=False)
         self._middle.addWidget(held["network"])
         self._middle.addWidget(self._views)
         right = column(self._middle, held["arithmetic"], spacing=6)
@@ -112,7 +117,6 @@ class Stage(QWidget):
         self.setLayout(whole := column(above, held["inspector"], spacing=6, margin=6))
         whole.setStretch(0, 1)
         whole.setContentsMargins(6, 0, 6, 6)
-        self._window.banner.float_over(self)
 
     def offers(self, view: str) -> bool:
         """Whether it applies, and the lesson does not hide it."""
@@ -152,21 +156,60 @@ class Stage(QWidget):
         self.holders["settings"].setGeometry(
             0, bar.sizeHint().height() - second, window.width(), second
         )
-        if (state := (window.size(), shown, self._stacks(room))) == self._arranged:
+        self._divide(room)
+
+    def _divide(self, room: Space) -> None:
+        views, shown = self._window.parts.views, room.views
+        stacks, table = self._stacks(room), self._table_height(room)
+        tab_bar = views.tabBar().sizeHint().width() * ("tabs" in shown)
+        state = self._window.size(), shown, stacks, table, tab_bar, bool(views.currentIndex())
+        if state == self._arranged:
             return  # What was dragged stays.
         self._arranged = state
-        abreast = len(plots) == 2 and room.columns > 1 + 2 * ("network" in shown)
-        self._middle.setOrientation(DOWN if self._stacks(room) else ACROSS)
-        self._plots.setOrientation(ACROSS if abreast else DOWN)
-        wide = room.width >= WIDTH_FOR_TABS_AND_NETWORK and not abreast
-        self._middle.setSizes([5600, 4400] if wide else [5000, 5000 * (1 + abreast)])
-        self._plots.setSizes([5000, 5000])
+        both = "map" in shown and "panes" in shown and not views.currentIndex()
+        abreast = both and room.columns > 1 + 2 * ("network" in shown)
+        wide = room.width >= WIDTH_FOR_TABS_AND_NETWORK
+        # A table that would crush the map above it gets a column of its own.
+        long = self._window.document.project.data.table.rows > ROWS_UNDER_A_MAP
+        long_table = long and both and wide and not abreast and table > room.height - CELL.height()
+        if long_table:
+            share = NETWORK_SHARE_BESIDE_A_TABLE
+        elif abreast:
+            share = 1 / 3
+        elif wide:
+            share = NETWORK_SHARE_BESIDE_A_TAB if views.currentIndex() else NETWORK_SHARE
+        else:
+            share = 1 / 2
+        beside = max(round(room.width * (1 - share)), tab_bar + HANDLE)
+        if stacks:
+            _split(self._middle, DOWN, room.height, self._lower_height(room))
+        else:
+            _split(self._middle, ACROSS, room.width, beside)
+        if abreast or long_table:
+            _split(self._plots, ACROSS, beside, TABLE_WIDTH if long_table else beside // 2)
+        else:
+            height = room.height - views.tabBar().sizeHint().height() * ("tabs" in shown)
+            _split(self._plots, DOWN, height, self._lower_height(room))
+
+    def _table_height(self, room: Space) -> int:
+        """What the Table pane needs for all rows; 0 if it is not shown, or must scroll anyway."""
+        panes = self._window.parts.views.panes
+        if "panes" not in room.views or panes.current != "Table":
+            return 0
+        needed = panes.table.full_height(TABLE_WIDTH) + panes.tabBar().sizeHint().height()
+        needed += CARD_EDGES
+        return needed if needed <= room.height else 0
+
+    def _lower_height(self, room: Space) -> int:
+        return max(room.height // 2, min(self._table_height(room), room.height - LOWEST_MAP))
 
     def _stacks(self, room: Space) -> bool:
         """Whether the network goes above the plots, where it may be larger than beside them."""
         if room.columns < 2 or room.cells != 2 or room.height < 2 * CELL.height():
             return room.columns < 2
         if "panes" in room.views and self._window.parts.views.panes.current in TALL_PANES:
+            return False
+        if self._table_height(room) > room.height - LOWEST:
             return False
         drawn = self._window.parts.canvas.drawing.bounds()
 
@@ -175,14 +218,18 @@ class Stage(QWidget):
             down = (height - FOOTER - MARGIN) / max(drawn.height(), 1)
             return min(across, down, LEGIBLE_ZOOM)
 
-        return zoom(room.width, room.height / 2) > WORTH_STACKING * zoom(
-            room.width / 2, room.height
-        )
+        above = zoom(room.width, room.height - self._lower_height(room))
+        return above > WORTH_STACKING * zoom(room.width / 2, room.height)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):
             self.offer_changed.emit()
         return False
+
+
+def _split(splitter: QSplitter, way: Qt.Orientation, whole: int, second: int) -> None:
+    splitter.setOrientation(way)
+    splitter.setSizes([max(whole - HANDLE - second, 1), second])
 
 
 def _parent(widget: QWidget) -> QWidget:

@@ -1,9 +1,14 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtWidgets import QApplication, QLineEdit, QSplitter
+from support.albums import model_of
+from support.shaped import conv
 
 from neuroloom.app.projector.mode import Projector
+from neuroloom.app.subjects.pictures.pads import PREVIEW
+from neuroloom.app.subjects.pictures.working import SMALLEST_NUMBERED_CELL
 from neuroloom.app.theme import Lines
+from neuroloom.engine.layers.shaping import Flatten
 from neuroloom.engine.project.rewind.differences import distinction
 
 LESSON = """
@@ -52,7 +57,8 @@ def test_it_enlarges_the_window_and_escape_puts_all_back(user, projector):
     assert window.parts.canvas.isVisible() and not window.inspector.isVisible()
     projector.chooser.choose("network", False)
     user.document.refuse("A notice.")
-    assert window.banner.isVisible() and not window.parts.canvas.isVisible()
+    user.wait(window.banner.isVisible)
+    assert not window.parts.canvas.isVisible()
     press(user, "Escape")
     user.wait(lambda: not projector.active and arrangement(window) == user.before, 4000)
     assert all(all(each.sizes()) for each in window.findChildren(QSplitter) if each.isVisible())
@@ -136,3 +142,46 @@ def test_a_faded_run_is_named_as_it_was_trained_and_skipping_adds_none(user, pro
     projector.demonstration.finish()
     assert document.run.epoch == 300
     assert [distinction(each, document.track) for each in document.earlier] == ["no dropout"]
+
+
+def on_a_small_screen(user, projector):
+    """As 1280 × 720 is, once it is enlarged."""
+    user.window.showNormal()
+    user.window.resize(853, 480)
+    projector.chooser.arrange()
+    user.bot.wait(30)
+
+
+@pytest.mark.parametrize("network", [True, False])
+def test_a_gate_shows_all_its_rows_and_a_notice_covers_no_plot(user, projector, network):
+    window, views = user.window, user.window.parts.views
+    window.parts.files.open("example:and-gate")
+    user.wait(lambda: views.panes.table.grid.sheet)
+    projector.chooser.choose("network", network)
+    on_a_small_screen(user, projector)
+    user.document.refuse("A notice that is long enough to reach from one card to the next. " * 2)
+    user.bot.wait(30)
+    grid = views.panes.table.grid
+    assert grid.rowViewportPosition(3) + grid.rowHeight(3) <= grid.viewport().height()
+    banner, plots = (QRect(x.mapTo(window, QPoint()), x.size()) for x in (window.banner, views))
+    assert window.banner.isVisible() and window.rect().contains(banner)
+    assert not banner.intersects(plots)
+
+
+def test_the_chosen_tab_gets_the_room(user, projector):
+    digits = {"shape": (1, 28, 28), "classes": "0123456789"}
+    user.document.open(model_of(conv(2, side=5), Flatten(), **digits))
+    views = user.window.parts.views
+
+    def chosen(title):
+        views.setCurrentWidget((view := views.pages.views[title]).parentWidget())
+        on_a_small_screen(user, projector)
+        user.wait(lambda: not view.errand.busy)
+        view.easel.repaint()
+        return view
+
+    assert chosen("Draw").box.width() > 2 * PREVIEW
+    assert chosen("Kernel").working.kernel_box.width() >= 5 * SMALLEST_NUMBERED_CELL
+    gallery = chosen("Mistakes").easel
+    assert gallery.spots[0].box.bottom() < gallery.parentWidget().height()
+    assert views.tabBar().width() >= views.tabBar().sizeHint().width()

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt, QTimer
-from PySide6.QtGui import QHideEvent, QKeyEvent
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QGridLayout, QLineEdit
 
 from ....engine.analysis.pictures import album, kernels
@@ -25,6 +25,7 @@ from .working import Working
 
 # The window lingers where it covers something, and hurries over what is blank.
 TICK, BLANK_PLACES_A_TICK, MOST_TICKS = 70, 6, 500
+PRESETS_A_LINE, MARGINS = 3, 10
 Key = Qt.Key
 ARROWS = {Key.Key_Left: (0, -1), Key.Key_Right: (0, 1), Key.Key_Up: (-1, 0), Key.Key_Down: (1, 0)}
 NO_CONVOLUTION = (
@@ -58,12 +59,12 @@ class KernelView(PictureView[Slide]):
         explain(self.frozen, "Frozen", "Keeps training from changing this typed kernel.")
         self.forgetter = button("Forget", "Gives the filter random weights again.", self.forget)
         self.forgetter.setObjectName("link")
-        self.presets, grid = {}, QGridLayout()
-        grid.setSpacing(4)
-        for i, name in enumerate(kernels.PRESETS):
+        self.presets, self._grid = {}, QGridLayout()
+        self._grid.setSpacing(4)
+        for name in kernels.PRESETS:
             help = "Types this kernel. A larger one gets it in its middle, with zeros around."
             self.presets[name] = button(name, help, partial(self.use_preset, name))
-            grid.addWidget(self.presets[name], *divmod(i, 3))
+        self._arrange_presets(PRESETS_A_LINE)
         self.typed = holding(row(self.frozen, self.forgetter, spacing=2))
         self._tools = holding(row(self.slider, STRETCH, self.typed))
         self._tools.setFixedHeight(26)
@@ -78,7 +79,7 @@ class KernelView(PictureView[Slide]):
         self.easel.dragged.connect(self._drag)
         self._title = Label("title", "Kernels")
         header = [self._title, self.layers, self.filters, self.channels, STRETCH, self.browser()]
-        self.lay_out(header, self.easel, self._tools, grid)
+        self.lay_out(header, self.easel, self._tools, self._grid)
 
     @property
     def layer(self) -> Convolution | None:
@@ -201,6 +202,18 @@ class KernelView(PictureView[Slide]):
     def hideEvent(self, event: QHideEvent) -> None:
         self.slider.setChecked(False)
         super().hideEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where the presets fit in one line, the pictures get the other's height."""
+        super().resizeEvent(event)
+        line = sum(each.sizeHint().width() + self._grid.spacing() for each in self.presets.values())
+        fits = line + MARGINS <= self.width()
+        self._arrange_presets(len(self.presets) if fits else PRESETS_A_LINE)
+
+    def _arrange_presets(self, across: int) -> None:
+        for i, each in enumerate(self.presets.values()):
+            self._grid.removeWidget(each)
+            self._grid.addWidget(each, *divmod(i, across))
 
     def _commit(self) -> None:
         changed, working, layer = self.editor.isModified(), self.working, self.layer

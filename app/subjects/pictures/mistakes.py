@@ -4,6 +4,7 @@ import math
 from functools import partial
 
 from PySide6.QtCore import QRectF
+from PySide6.QtGui import QResizeEvent
 
 from ....engine.analysis.pictures import album
 from ....engine.analysis.pictures.mistakes import Mistake, Mistakes, mistakes
@@ -12,12 +13,14 @@ from ...document import Change
 from ...jobs import Task
 from ...plots.controls import Label
 from ...plots.posing import in_figure, screen_only
+from ...plots.view import HEADER_HEIGHT
 from ..page import Desk
 from .easel import LINE, photo, under
 from .stage import Stage
 from .view import PARTS, PictureView
 
 TILE, GAP, STAGE_HEIGHT = 66, 6, 204
+LOWEST_STAGE, MARGINS = 130, 12
 LINES_IN_A_FIGURE = 4
 
 
@@ -34,6 +37,12 @@ class MistakesView(PictureView[Mistakes]):
         if layout := self.stage.layout():
             layout.setContentsMargins(0, 0, 0, 0)
         desk.document.changed.connect(lambda change: Change.ROW in change and self.easel.update())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The chosen picture shrinks before the gallery loses any of its first line."""
+        super().resizeEvent(event)
+        spare = self.height() - HEADER_HEIGHT - MARGINS - (TILE + 3 * LINE + GAP)
+        self.stage.setFixedHeight(min(max(spare, LOWEST_STAGE), STAGE_HEIGHT))
 
     def task(self) -> Task[Mistakes]:
         return partial(mistakes, self.document.model)

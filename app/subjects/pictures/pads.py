@@ -3,7 +3,7 @@
 from typing import TypeVar
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
@@ -28,7 +28,8 @@ from .easel import CENTRE, LINE, fitted, over, photo, under
 from .view import PictureView
 
 T = TypeVar("T")
-GAP = 12
+GAP, PREVIEW = 12, 112
+READING = QSize(240, 215)  # What the preview and the bars need.
 # As shares of the pad's longer side.
 PEN, ERASER, SHORTEST_MOVE = 0.05, 0.2, 0.006
 
@@ -127,18 +128,23 @@ class DrawView(Pad[tuple[Array, Array]]):
 
     def paint(self, room: QRectF) -> None:
         easel, classes = self.easel, self.document.model.classes
-        side = min(room.width(), room.height() - 215)
-        self.box = fitted(QRectF(room.left(), room.top(), room.width(), side), 1, 1)
+        side = min(room.width(), room.height() - READING.height())
+        # In low, wide room, as on a projector, the pad is larger beside the reading than above it.
+        if (beside := min(room.width() - READING.width(), room.height())) > side:
+            self.box = QRectF(room.left(), room.top(), beside, beside)
+            reading = room.adjusted(beside + GAP, LINE, 0, 0)
+        else:
+            self.box = fitted(QRectF(room.left(), room.top(), room.width(), side), 1, 1)
+            reading = room.adjusted(0, side + LINE + 8, 0, 0)
         self._paint_pad()
-        below = room.adjusted(0, side + LINE + 8, 0, 0)
-        place = QRectF(below.left(), below.top(), 112, 112)
+        place = QRectF(reading.left(), reading.top(), PREVIEW, PREVIEW)
         blank = np.zeros((1, strokes.SIDE, strokes.SIDE), np.uint8), np.zeros(len(classes))
         seen, shares = self.found or blank
         easel.picture(place, photo(seen), "The network sees")
         easel.spot(
             place, "Fitted to 20 × 20 pixels and centred by its mass, as MNIST's digits are."
         )
-        bars = below.adjusted(place.width() + GAP, 0, 0, 0)
+        bars = reading.adjusted(place.width() + GAP, 0, 0, 0)
         if self.message:
             easel.message(bars, self.message)
             return
@@ -193,20 +199,31 @@ class EraseView(Pad[tuple[Array, Array]]):
         return restore
 
     def paint(self, room: QRectF) -> None:
-        easel, half = self.easel, min((room.width() - GAP) / 2, room.height() / 3)
-        side = min(room.width(), room.height() - half - 2 * LINE - GAP)
-        place = QRectF(room.left(), room.top() + LINE, room.width(), side)
+        easel, (place, left, right) = self.easel, _erasing_places(room)
         whole = album.picture(self.data, self.row)
         damaged, restored = self.found or (whole, None)
         self.box = easel.picture(
             place, photo(damaged), "Input" + easel.hint(": drag across it to erase")
         )
         self.paint_strokes(faded(self.theme.accent, 0.3), ERASER)
-        top, middle = place.bottom() + LINE + GAP, room.center().x()
-        left = QRectF(middle - GAP / 2 - half, top, half, half)
-        right = left.translated(half + GAP, 0)
         easel.picture(left, photo(whole), "Target: the original")
         if restored is None:
             easel.message(right, self.message)
         else:
             easel.picture(right, photo(restored), "Output: filled in")
+
+
+def _erasing_places(room: QRectF) -> tuple[QRectF, QRectF, QRectF]:
+    """Of the pad, the target and the output. These two are below it or, in wide room, beside it."""
+    top, middle = room.top() + LINE, room.center().x()
+    if room.width() > room.height():
+        side = min(room.height() - LINE, (room.width() - GAP) * 2 / 3)
+        half = (side - LINE - GAP) / 2
+        pad = QRectF(middle - (1.5 * side + GAP) / 2, top, side, side)
+        target = QRectF(pad.right() + GAP, top, side / 2, half)
+        return pad, target, target.translated(0, side - half)
+    half = min((room.width() - GAP) / 2, room.height() / 3)
+    side = min(room.width(), room.height() - half - 2 * LINE - GAP)
+    pad = QRectF(room.left(), top, room.width(), side)
+    target = QRectF(middle - GAP / 2 - half, pad.bottom() + LINE + GAP, half, half)
+    return pad, target, target.translated(half + GAP, 0)

@@ -89,7 +89,7 @@ class Stage(PictureView[Verdict]):
             )
         box = easel.picture(place, colours, f"Saliency of {whose}")
         easel.scale(under(place), ramp)
-        easel.text(under(place, 1), "if a pixel brightens")
+        easel.text(under(place, 1).adjusted(-GAP / 2, 0, GAP / 2, 0), "if a pixel brightens")
         easel.spot(
             box,
             f"The gradient of the sum of {whose} at each pixel. Brightening a blue pixel raises "

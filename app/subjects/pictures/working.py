@@ -1,5 +1,6 @@
 """Paints one filter at one place: the window on the picture, the numbers, and the feature map."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 
@@ -19,7 +20,7 @@ from .easel import CENTRE, LINE, Easel, heat, over, photo, ramp_for
 GAP = 26
 SMALLEST_NUMBERED_CELL = 20
 # Room for all the products of a 3 × 3 kernel, and so of every preset.
-SUM_LINES, TERMS_A_LINE = 3, 3
+TERMS, SUM_LINES, WIDTH_FOR_A_LINE_LESS = 9, 3, 500
 Place = tuple[int, int]
 
 
@@ -43,21 +44,24 @@ def _result(value: float) -> str:
     return decimals(value, 3) if abs(value) < 1e5 else number(value)
 
 
-def _written(terms: list[tuple[float, float]]) -> str:
-    """In at most `SUM_LINES` lines. Products that find no room are added as one number."""
+def _written(terms: list[tuple[float, float]], most_lines: int) -> str:
+    """In at most so many lines. Products that find no room are added as one number."""
     words = [f"{_factor(x)} × {_factor(w)}" for x, w in terms]
-    if len(words) > (most := SUM_LINES * TERMS_A_LINE):
+    across = math.ceil(TERMS / most_lines)
+    if len(words) > (most := most_lines * across):
         rest = terms[most - 1 :]
         words[most - 1 :] = [f"{len(rest)} more ({_result(sum(x * w for x, w in rest))})"]
-    lines = (" + ".join(words[i : i + TERMS_A_LINE]) for i in range(0, len(words), TERMS_A_LINE))
+    lines = (" + ".join(words[i : i + across]) for i in range(0, len(words), across))
     return "\n+ ".join(lines) or "Every product is 0"
 
 
-def steps(slide: Slide, place: Place, channel: int) -> list[tuple[str, float]]:
+def steps(
+    slide: Slide, place: Place, channel: int, sum_lines: int = SUM_LINES
+) -> list[tuple[str, float]]:
     """The lines of the calculation, each with its result. The last two are the engine's own."""
     products, window, kernel = slide.products(place), slide.window(place), slide.kernel
     terms = zip(window[channel].ravel(), kernel[channel].ravel(), strict=True)
-    lines = [(_written([(x, w) for x, w in terms if x and w]), products[channel].sum())]
+    lines = [(_written([(x, w) for x, w in terms if x and w], sum_lines), products[channel].sum())]
     if len(products) > 1:
         others = "channel" if len(products) == 2 else f"{len(products) - 1:,} channels"
         rest = _added(products.sum() - products[channel].sum())
@@ -88,8 +92,9 @@ class Working:
 
     def paint(self, room: QRectF, place: Place, filling: bool, edit: Callable[[int], None]) -> None:
         easel, slide = self._easel, self.slide
-        lines = steps(slide, place, self.channel)
-        spare = room.height() - 3 * LINE - (len(lines) + SUM_LINES - 1) * (LINE + 2) - 14
+        sum_lines = SUM_LINES - (room.width() >= WIDTH_FOR_A_LINE_LESS)
+        lines = steps(slide, place, self.channel, sum_lines)
+        spare = room.height() - 3 * LINE - (len(lines) + sum_lines - 1) * (LINE + 2) - 14
         side = min((room.width() - GAP) / 2, spare / 2)
         span, onward = 2 * side + GAP, QPointF(0, side + 2 * LINE + 4)
         # Low, wide room, as on a projector, has all four in a line.
@@ -108,7 +113,7 @@ class Working:
             left, slide.window(place)[self.channel], None if self._plain else self._ramps[0]
         )
         easel.frame(left, easel.theme.accent, 2)
-        easel.text(over(right), "The kernel" + easel.hint(": click to type"))
+        easel.text(over(right), "The kernel" + self._hint(right, ": click to type", "The kernel"))
         self._paint_grid(right, slide.kernel[self.channel], self._ramps[1], edit)
         self._paint_sums(QRectF(room.left(), below, room.width(), LINE + 2), lines)
 
@@ -155,7 +160,7 @@ class Working:
         edge = room.width() * max(slide.layer.margins) / (max(slide.layer.seen) + slide.layer.side)
         box = easel.picture(room.adjusted(edge, edge, -edge, -edge), self._source)
         easel.text(over(room), "The mean of the channels" if slide.averaged else "What arrives")
-        easel.text(self._below(room), easel.hint("Drag, or use the arrows"))
+        easel.text(self._below(room), self._hint(room, "Drag, or use the arrows"))
         self.source_box, pixel = box, box.width() / self._source.width()
         (top, left), side = slide.corner(place), slide.layer.side * pixel
         window = QRectF(box.left() + left * pixel, box.top() + top * pixel, side, side)
@@ -178,6 +183,10 @@ class Working:
                 easel.painter.fillRect(rest & box, QColor(easel.theme.border))
         easel.frame(here, easel.theme.surface, 3.5)
         easel.frame(here, easel.theme.accent, 2)
+
+    def _hint(self, room: QRectF, hint: str, after: str = "") -> str:
+        """Whole, or not at all."""
+        return self._easel.hint(hint) if self._easel.widest([after + hint]) <= room.width() else ""
 
     def _below(self, room: QRectF) -> QRectF:
         return QRectF(room.left(), room.bottom() + 1, room.width(), LINE)
