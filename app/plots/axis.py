@@ -71,7 +71,9 @@ class Axis(pg.AxisItem):
             return list(range(len(self._shows.labels)))
         room = 18 if self._upright else max(self._widest_label() + 10, 33)
         most = max(2, self._length // room)
-        return ticks(self._shows.span, min(most, 5 + most // 3), self._shows.least_step)
+        found = ticks(self._shows.span, min(most, 5 + most // 3), self._shows.least_step)
+        # One tick alone gives no scale.
+        return found if len(found) > 1 else ticks(self._shows.span, 4, self._shows.least_step)
 
     def present(self, scale: Scale, theme: Theme) -> None:
         self._shows, self._colour = scale, theme.muted
