@@ -84,5 +84,5 @@ def _step(stored: Any) -> Step:
         if name in plain
     }
     if asked := dict(plain.pop("question", ())):
-        free["question"] = Question(**asked | {"choices": tuple(asked.get("choices", ()))})
+        free["question"] = Question(choices=tuple(asked.pop("choices", ())), **asked)
     return msgspec.structs.replace(msgspec.convert(plain, Step), **free)
