@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QResizeEvent
+from PySide6.QtWidgets import QBoxLayout
 
 from ....engine.analysis.pictures import album
 from ....engine.analysis.pictures.latent import Latent, categories_of, latent
@@ -28,6 +29,7 @@ from .easel import CENTRE, LINE, photo, under
 from .view import PARTS, PictureView
 
 GAP, MOST_NAMED, DOT = 16, 16, 4.5
+PICTURES_HEIGHT, PICTURES_WIDTH = 180, 132  # Below the plot, and beside it.
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,9 +90,17 @@ class LatentView(PictureView[Latent]):
         self._decoding.finished.connect(self._show_decoded)
         self.chart.moved.connect(self._point_at)
         self.chart.pressed.connect(self._choose)
-        self.easel.setFixedHeight(180)
         plot = holding(row(self.chart, self.legend, spacing=0))
-        self.lay_out([Label("title", "Latent space"), STRETCH, self.note], plot, self.easel)
+        self._parts = row(plot, self.easel, spacing=4)
+        self._parts.setStretch(0, 1)
+        self.lay_out([Label("title", "Latent space"), STRETCH, self.note], holding(self._parts))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In low, wide room, as on a projector, the pictures leave the height to the plot."""
+        super().resizeEvent(event)
+        wide, way = self.width() > self.height(), QBoxLayout.Direction
+        self._parts.setDirection(way.LeftToRight if wide else way.TopToBottom)
+        self.easel.setMinimumSize(*(PICTURES_WIDTH, 0) if wide else (0, PICTURES_HEIGHT))
 
     def task(self) -> Task[Latent]:
         model = self.document.model
@@ -127,9 +137,14 @@ class LatentView(PictureView[Latent]):
         if not (self.decoded and self.found):
             return
         easel, (point, nearest, decoded) = self.easel, self.decoded
-        side = min(room.height() - 2 * LINE - 2, (room.width() - GAP) / 2)
-        left = QRectF(room.center().x() - GAP / 2 - side, room.top() + LINE, side, side)
-        right = left.translated(side + GAP, 0)
+        if room.width() > room.height():
+            side = min(room.height() - 2 * LINE - 2, (room.width() - GAP) / 2)
+            left = QRectF(room.center().x() - GAP / 2 - side, room.top() + LINE, side, side)
+            right = left.translated(side + GAP, 0)
+        else:
+            side = min(room.width(), room.height() / 2 - 2 * LINE - 2)
+            left = QRectF(room.left(), room.top() + LINE, room.width(), side)
+            right = left.translated(0, side + 2 * LINE + 4)
         easel.picture(left, photo(decoded), "Decoded at the pointer")
         easel.text(under(left), f"({number(point[0])}, {number(point[1])})")
         easel.picture(right, photo(album.picture(self.data, nearest)), "The nearest picture")
