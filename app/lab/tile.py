@@ -44,6 +44,12 @@ class Look:
     brief: bool = False  # Whether the names are only the values, for want of room.
 
 
+def standing(tile: Tile, look: Look) -> tuple[bool, bool, bool]:
+    """Whether it passes, has failed or has diverged."""
+    passes = look.judge.score(tile) >= look.judge.mark
+    return passes, not (passes or tile.training), tile.diverged
+
+
 class TileButton(QAbstractButton):
     resized = Signal()  # Its picture is stretched until it is presented again.
 

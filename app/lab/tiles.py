@@ -17,7 +17,7 @@ from ...engine.search.tally import Judge
 from ...engine.search.wall import Tile, name_of
 from ..controls.widgets import label
 from ..text import tip
-from .tile import Look, TileButton
+from .tile import Look, TileButton, standing
 
 # Tiles take turns, so that no round of painting holds up the mouse for longer than this.
 SECONDS_OF_PAINTING, MILLISECONDS_A_TURN = 0.012, 12
@@ -54,8 +54,9 @@ class Tiles(QScrollArea):
         self._latest = tiles, look, best
         self._queue(*range(len(tiles)))
         for each, tile in zip(self.buttons, tiles, strict=True):
-            # Neither the star nor the theme waits for its turn.
-            if each.best != (tile is best) or each.look.theme is not look.theme:
+            # The star, the theme and what the summary counts do not wait for their turn.
+            news = standing(tile, look) != standing(each.tile, each.look)
+            if news or each.best != (tile is best) or each.look.theme is not look.theme:
                 each.present(tile, self._fitted(look), tile is best)
         for heading, name, members in self.headings:
             if heading.text() != (text := f"{name}\n{_brief(look.judge, tiles[members])}"):

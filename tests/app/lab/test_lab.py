@@ -38,6 +38,10 @@ def test_a_preset_trains_and_a_click_loads_a_variant(user, monkeypatch):
     assert wall.summary.text() == "0 of 14 pass · 14 failed"
     assert wall.tiles.headings[1][0].text().startswith("Batch norm yes")
     assert sum(each.best for each in wall.tiles.buttons) == 1
+    frame, look = wall.frame, wall.tiles.buttons[0].look
+    lenient = replace(look, judge=replace(look.judge, mark=0))
+    wall.tiles.present(wall.live.space, frame.tiles, lenient, look.judge.best(frame.tiles))
+    assert all(each.verdict[0] in "✓★" for each in wall.tiles.buttons)  # Without waiting a turn.
     user.click(button := wall.tiles.buttons[8])
     project = user.document.project
     assert user.document.run is button.tile.model.run and button.isChecked()
