@@ -105,7 +105,7 @@ class Projector(QObject):
             elif meaning == "leave":
                 QTimer.singleShot(0, self, self.leave)  # Not amid an event of the system's window.
             else:
-                self._window.banner.hide()  # A clicker cannot reach its Close.
+                self._window.banner.dismiss()  # A clicker cannot reach its Close.
                 self.clicker.press(meaning)
         finally:
             self._pressing = False
