@@ -6,6 +6,7 @@ A frame is a repaint of the window with new weights and, where there is a decisi
 new one of those. Needs a display.
 """
 
+import gc
 import sys
 import time
 
@@ -58,6 +59,7 @@ def headless(project):
 def watched(project):
     """Epochs a second, frames a second, and the 99th percentile of the time between frames."""
     window = Window(Model(project, project.fresh_run()))
+    gc.freeze()  # As at the launch.
     window.show()
     window.parts.runner.set_pace(PACES[-1])
     window.parts.runner.play()
