@@ -129,7 +129,8 @@ class Readout:
 def _highest(units: Array) -> Array:
     """`argmax(0)`, which NumPy would work out for one row at a time."""
     countdown = np.arange(len(units), 0, -1, dtype=np.int16)[:, None]
-    return np.asarray(-((units == units.max(0)) * countdown).max(0) % len(units))
+    from_end = ((units == units.max(0)) * countdown).max(0)  # 0 where there is a NaN.
+    return np.asarray((len(units) - from_end) * (from_end > 0))
 
 
 def r2(predicted: Array, truth: Array) -> float:

@@ -86,8 +86,9 @@ class Batches:
         """Learns from some batches, not past the stretch's end, and tells from how many."""
         size, left, until_flush = self._size, self.left, self._until(STEPS_BETWEEN_FLUSHES)
         count = min(most, left, self._until(self._period) if self._period else until_flush)
-        self._learn_rows(count - (count == left), size)
-        if count == left:
+        odd_one = count == left and len(self._examples) - self.row != count * size
+        self._learn_rows(count - odd_one, size)
+        if odd_one:
             self._learn_rows(1, len(self._examples) - self.row)
         if count == until_flush or (count == left and self._epoch % 8 == 7):
             self._learner.flush()

@@ -24,7 +24,7 @@ from .settings import Settings
 from .task import Examples, Task, Uncoded
 
 # Outside the epochs, a sample of rows is measured, which spares a pass over all.
-MOST_STARTING_ROWS, MOST_MEASURED_ROWS = 2000, 20_000
+MOST_STARTING_ROWS, MOST_STARTING_PICTURES, MOST_MEASURED_ROWS = 2000, 256, 20_000
 MOST_MEASURED_VALUES = 20_000_000  # In all slots: a picture costs as much as a thousand rows.
 # The settings in which the members of a cohort may differ.
 FREE = (
@@ -84,7 +84,9 @@ class Cohort:
         with computing():
             if self._unrecorded:
                 self._unrecorded = False
-                self._record(self._measure_sample(self._task.train, MOST_STARTING_ROWS))
+                costly = self._learner.program.extents
+                most = MOST_STARTING_PICTURES if costly else MOST_STARTING_ROWS
+                self._record(self._measure_sample(self._task.train, most))
             while batches > 0 and self._training():
                 batches -= self.batches.learn(batches)
                 self._seconds = time.perf_counter() - began
