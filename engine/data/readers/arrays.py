@@ -121,6 +121,8 @@ def _cells(written: Sequence[str], columns: Sequence[Arrow], options: ReadOption
     kept = {name: _simple(column) for name, column in zip(names, columns, strict=True)}
     if unusable := [name for name, column in kept.items() if column is None]:
         notes.append(f"Left out {listed(unusable)}, whose cells are not single values.")
+    if timed := [n for n, c in zip(names, columns, strict=True) if pa.types.is_duration(c.type)]:
+        notes.append(f"The times of {listed(timed)} are counted in seconds.")
     usable = {name: column for name, column in kept.items() if column is not None}
     rows = len(columns[0]) if columns else 0
     return Cells(usable, np.arange(1, rows + 1), options, tuple(notes))
@@ -132,6 +134,8 @@ def _simple(column: Arrow) -> Arrow | None:
         return column
     if pa.types.is_decimal(column.type):
         return column.cast(pa.string()).cast(pa.float64())
+    if pa.types.is_duration(column.type):  # Its own unit differs from one file to the next.
+        return pa.chunked_array([column.to_numpy() / np.timedelta64(1, "s")])
     try:
         return column.cast(pa.string())
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):

@@ -43,6 +43,16 @@ def test_frames_and_parquet_agree(read, shown):
         assert "“inf” (row 2)" in reading.notes[0]
 
 
+@pytest.mark.parametrize("unit", ["s", "ms", "us", "ns"])
+def test_durations_are_seconds_whatever_their_own_unit(read, shown, unit):
+    frame = pd.DataFrame({"wait": pd.to_timedelta(["2:07:44", None, "1 day"]).as_unit(unit)})
+    frame["y"] = 1, 2, 3
+    files = read(frame.to_parquet(), "table.parquet"), read(frame.to_csv(index=False).encode())
+    for reading in read_frame(frame), *files:
+        assert shown(reading)["wait"] == [7664, None, 86_400]
+        assert "counted in seconds" in reading.notes[0]
+
+
 def test_a_frame_with_odd_names_and_mixed_cells(shown):
     frame = pd.DataFrame([[1, 2, 7], ["2.5", 4, 8]], columns=["a", "a", 0])
     reading = read_frame(frame, ReadOptions(types={"0": "category"}))
