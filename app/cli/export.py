@@ -1,10 +1,12 @@
 """neuroloom export"""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from pathlib import Path
 
 from ...engine.export import FORMATS, export
-from ...engine.export.destination import check_destination
+from ...engine.export.destination import check_destination, holds_data
+from .copies import keeping_copy
 from .options import add_model
 from .output import loaded, note, progress_bar
 
@@ -20,10 +22,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    check_destination(arguments.file, [Path(arguments.model)])
+    check_destination(path := arguments.file, [Path(arguments.model)])
     model = loaded(arguments.model)
-    with progress_bar("Exporting") as progress:
-        done = export(model, arguments.file, arguments.format, progress, arguments.with_rows)
+    # “predict” takes the same two arguments, but its second is the data.
+    copy = keeping_copy(
+        path, path.suffix, "data", "To use the model on it, run “neuroloom predict”."
+    )
+    with copy if holds_data(path) else nullcontext(), progress_bar("Exporting") as progress:
+        done = export(model, path, arguments.format, progress, arguments.with_rows)
     if arguments.with_rows and not (done.format.rows and model.project.data.table.rows):
         note("No rows were included: the model has none, or this format takes none.")
     print(done.report())

@@ -1,10 +1,9 @@
 """The `--out` of train, tune and import, which must never cost the user any work."""
 
-import shutil
 import zipfile
 from argparse import ArgumentParser, Namespace
+from contextlib import nullcontext
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +14,10 @@ from ...engine.data.readers import SUFFIXES
 from ...engine.data.table import Table
 from ...engine.export import FORMATS
 from ...engine.export.destination import check_destination
-from ...engine.files import replacing
 from ...engine.project.model import Model, load
 from ...engine.project.project import Project
 from ...engine.project.storage.file import SUFFIX
-from .output import note
+from .copies import keeping_copy
 
 
 def add_saving(parser: ArgumentParser, required: bool = False) -> None:
@@ -67,15 +65,9 @@ class Destination:
         with_rows, now = self.keeps_rows(model.project.data), _state(self.path)
         # The window may have saved there during a long training.
         other_work = now and (now != self.state or not self._superseded_by(model.project))
-        copy = _copied(self.path) if other_work and not self.arguments.replace else None
-        try:
+        copy = keeping_copy(self.path, SUFFIX, "other work", "--replace keeps no copy.")
+        with copy if other_work and not self.arguments.replace else nullcontext():
             (model if with_rows else model.without_rows()).save(self.path)
-        except Refusal:
-            if copy:
-                copy.unlink()
-            raise
-        if copy:
-            note(f"“{self.path}” held other work, which is now “{copy}”. --replace keeps no copy.")
         return f"Saved “{self.path}”, {'with' if with_rows else 'without'} the rows."
 
     def _superseded_by(self, new: Project) -> bool:
@@ -134,12 +126,3 @@ def _same(one: Table, other: Table) -> bool:
         a.labels == b.labels and np.array_equal(a.values, b.values, equal_nan=True)
         for a, b in zip(one, other, strict=True)
     )
-
-
-def _copied(path: Path) -> Path:
-    names = (path.with_name(f"{path.stem}.replaced-{n}{SUFFIX}") for n in count(1))
-    copy = next(name for name in names if not name.exists())
-    with replacing(copy) as target, path.open("rb") as source:
-        shutil.copymode(path, target.name)
-        shutil.copyfileobj(source, target)
-    return copy

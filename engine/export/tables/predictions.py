@@ -23,12 +23,13 @@ from ...files import replacing
 from ...project.model import Model, Predictions
 from ...project.new_data.pictures import pictures_for, takes_pictures
 from ...project.new_data.rows import NewRows, read_new_rows
+from .. import FORMATS
 from ..destination import check_destination, refuse_project, refuse_source
 from .delimited import write_table
 
 # Beyond these, the order in which a processor adds up could make a row depend on its neighbours.
 DIGITS = 12
-_OTHER_FORMATS = {*SUFFIXES, ".json"} - {*TEXT_SUFFIXES, ".xlsx"}
+_OTHER_FORMATS = {*SUFFIXES, *(each.suffix for each in FORMATS)} - {*TEXT_SUFFIXES, ".xlsx"}
 
 
 @dataclass(frozen=True)

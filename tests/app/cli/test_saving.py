@@ -1,10 +1,12 @@
-"""What `--out` replaces, and what it keeps."""
+"""What `--out` or an export replaces, and what it keeps."""
 
 import errno
 import os
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 
 from neuroloom.app.cli.subjects import SUBJECTS
@@ -33,6 +35,21 @@ def copies():
 def test_a_script_writes_its_file_again_and_again(first, second, cli):
     assert [cli(line).status for line in (first, second, second)] == [0, 0, 0]
     assert not copies()
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".npz"])
+def test_an_export_keeps_a_copy_of_data_and_none_of_an_export(suffix, cli):
+    rows = pd.DataFrame({"layer": [1, 2], "y": [0, 1]})
+    rows.to_csv("new.csv"), rows.to_excel("new.xlsx"), np.savez("new.npz", X=rows)
+    before = Path(f"new{suffix}").read_bytes()
+    assert "neuroloom predict" in cli(f"export example:xor new{suffix}").err
+    assert cli(f"export example:xor new{suffix}").status == 0
+    assert [path.read_bytes() for path in Path().glob("new.replaced-*")] == [before]
+
+
+def test_predictions_do_not_take_the_name_of_an_export(cli, write):
+    write("new.csv", "x1,x2", "0,1")
+    assert "not as .onnx" in cli("predict example:xor new.csv --out m.onnx").err
 
 
 def test_a_script_brings_its_rows_up_to_date(cli, write):
