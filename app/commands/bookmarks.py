@@ -55,6 +55,16 @@ class Bookmarks(QObject):
                     return model, sitting
         return opened(source, progress)
 
+    def later_than(self, time: float, handout: Handout) -> tuple[Model, Sitting] | None:
+        """The work that is kept for this lesson, if it was written after that time."""
+        with suppress(Refusal, OSError, Cancelled):
+            if (path := path_for(handout)) and path.stat().st_mtime > time:
+                model, sitting = wait_for(
+                    self._window, self._runner, "Opening…", lambda _: saving.read(path)
+                )
+                return (model, sitting) if sitting else None
+        return None
+
     def announce(self) -> None:
         if self._document.sitting in self._kept:
             self.resumed.emit()

@@ -60,7 +60,7 @@ class Exporting:
             return Notice(told + " The network has not been trained yet." * model.untrained)
 
         self._files.chores.start(
-            f"Exporting {path.name}…", work, lambda done: self._document.noticed.emit(done())
+            f"Exporting {path.name}…", work, lambda done: self._document.noticed.emit(done()), path
         )
 
 

@@ -1,6 +1,7 @@
 """Opening and saving projects, and where the file choosers start."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -8,6 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.lessons import saving
 from ...engine.lessons.opening import OPENABLE, is_named
+from ...engine.lessons.sitting import Sitting
+from ...engine.project.model import Model
 from ...engine.project.storage.file import SUFFIX
 from ..dialogs.chores import Chores, Outcome
 from ..dialogs.folders import folder_to_open
@@ -134,10 +137,20 @@ class FileCommands:
         if self.bookmarks.keep() or not self._document.modified:
             return True
         self._runner.pause()
-        question = f"Save the changes to “{self._document.title}”, with what it has learned?"
+        learned = ", with what it has learned" * bool(self._document.latest.run.epoch)
+        question = f"Save the changes to “{self._document.title}”{learned}?"
         if self._document.rewound:
             question += f" It is saved at its latest epoch, {self._document.latest.run.epoch:,}."
         return saved_or_discarded(self._window, question, self.save)
+
+    def offer_return(self, text: str, model: Model, sitting: Sitting) -> Notice:
+        """To work on a lesson that other work on it has displaced."""
+
+        def go_back() -> None:
+            if self.may_close():
+                self._document.open(model, None, replace(sitting))  # A copy, so it is kept anew.
+
+        return Notice(text, remedy=("Back to it", go_back))
 
     def save(self) -> bool:
         return self._save(self._document.path)
@@ -155,7 +168,7 @@ class FileCommands:
                 "Save the model, without its rows", " model", {"Neuroloom model": SUFFIX}
             )
             model, when = self._document.model.without_rows(), as_of(self._document)
-            self.chores.start("Saving the model…", partial(model.save, path), then)
+            self.chores.start("Saving the model…", partial(model.save, path), then, path)
 
     def predict(self) -> None:
         Predicting(self._window, self._document, self.chores, self.folder).predict()

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from ...engine.lessons import course, file
 from ...engine.lessons.sitting import Sitting
-from ...engine.project.model import Model
 from ..dialogs.messages import file_to_open, refusals_told, saved_or_discarded
 from ..dialogs.waiting import wait_for
 from ..document import Document, Notice
@@ -44,15 +43,11 @@ class LessonCommands(QObject):
             if not self._files.may_close():
                 return
             earlier = not document.path and self._files.bookmarks.set_aside(sitting.handout)
-            back = partial(self._return_to, document.latest, document.sitting or sitting)
+            text = "Your earlier work is set aside."
+            offer = self._files.offer_return(text, document.latest, document.sitting or sitting)
             document.open(model, None, Sitting(sitting.handout))
             if earlier:
-                text = "Your earlier work is set aside."
-                document.noticed.emit(Notice(text, remedy=("Back to it", back)))
-
-    def _return_to(self, model: Model, sitting: Sitting) -> None:
-        if self._files.may_close():
-            self._document.open(model, None, replace(sitting))  # A copy, so that it is kept anew.
+                document.noticed.emit(offer)
 
     def go(self, index: int) -> None:
         sitting = self._document.sitting

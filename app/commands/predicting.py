@@ -48,7 +48,7 @@ class Predicting:
             path = file_to_write(self._window, "Save the predictions", suggested, SHEETS)
             model, when = self._document.model, as_of(self._document)
             title = f"Predicting {source.name}…"
-            self._start(title, work, lambda text: self._document.noticed.emit(Notice(text)))
+            self._start(title, work, lambda text: self._document.noticed.emit(Notice(text)), path)
 
     def score(self) -> None:
         def work(options: ReadOptions, progress: Progress) -> tuple[Assessment, Table]:
@@ -73,6 +73,7 @@ class Predicting:
         title: str,
         work: Callable[[ReadOptions, Progress], T],
         show: Callable[[T], object],
+        writes: Path | None = None,
         options: ReadOptions = AUTOMATIC,
     ) -> None:
         """Asks, and starts again, wherever the file can be read in several ways."""
@@ -81,9 +82,9 @@ class Predicting:
             try:
                 show(outcome())
             except Ambiguous as ambiguity:
-                self._start(title, work, show, settled(self._window, options, ambiguity))
+                self._start(title, work, show, writes, settled(self._window, options, ambiguity))
 
-        self._chores.start(title, partial(work, options), then)
+        self._chores.start(title, partial(work, options), then, writes)
 
     def _source(self, purpose: str, singly: bool = False) -> Path:
         if self._noun == "row":

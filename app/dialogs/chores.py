@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import wait
+from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from ...engine.basics import Progress, Refusal
 from ..jobs import Cancelled, Job, Task
 from ..runner import Runner
-from .messages import tell
+from .messages import files_to_come, tell
 from .signs import Signs
 from .waiting import wait_for
 
@@ -28,6 +29,7 @@ class _Chore(NamedTuple):
     title: str
     task: Task[Any]
     then: Callable[[Outcome[Any]], object]
+    writes: Path | None
 
 
 class Chores(QObject):
@@ -52,9 +54,16 @@ class Chores(QObject):
         self._signs = self._signs or Signs(self._window, self.cancel)
         return self._signs
 
-    def start(self, title: str, task: Task[T], then: Callable[[Outcome[T]], object]) -> None:
+    def start(
+        self,
+        title: str,
+        task: Task[T],
+        then: Callable[[Outcome[T]], object],
+        writes: Path | None = None,
+    ) -> None:
         """`then` may find another project in the window."""
-        self._queue.append(_Chore(title, task, then))
+        self._queue.append(chore := _Chore(title, task, then, writes and writes.resolve()))
+        files_to_come.append(chore.writes)
         if not self._job:
             self._start_next()
 
@@ -99,7 +108,8 @@ class Chores(QObject):
             self._conclude(self._job, self.signs.show_failure)
 
     def _conclude(self, job: Job[Any], report: Callable[[str], object]) -> None:
-        title, _, then = self._queue.popleft()
+        title, _, then, written = self._queue.popleft()
+        files_to_come.remove(written)
         self.signs.end_work(job.cancelled)
         self._start_next()
         try:

@@ -15,6 +15,8 @@ from ..memory import stamp
 
 Button = QMessageBox.StandardButton
 DIRECT = Qt.FindChildOption.FindDirectChildrenOnly
+# Those that the chores of any window will write. A file chooser cannot see them yet.
+files_to_come: list[Path | None] = []
 
 
 def tell(
@@ -93,12 +95,14 @@ def file_to_write(
     asked = path.suffix.lower() in kinds.values()
     if not asked:  # To the dialog, a name such as v1.2 already had a suffix.
         path = path.with_name(path.name + suffix)
-    if not stamp(path):
+    if not (stamp(path) or path.resolve() in files_to_come):
         return path
     for window in QApplication.topLevelWidgets():
         if document := window.findChild(Document, options=DIRECT):
             _spare(document, path, own)
     question = f"“{path.name}” already exists. Replace it?"
+    if not stamp(path):
+        question, asked = f"“{path.name}” is still being written. Replace it afterwards?", False
     if not asked and tell(parent, question, Button.Yes | Button.No) != Button.Yes:
         raise Cancelled
     return path

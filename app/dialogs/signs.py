@@ -72,7 +72,8 @@ class Signs(QFrame):
         self._failed.setVisible(failed)
         self._work.setVisible(self._working)
         self.setVisible(failed or self._working)
-        self.adjustSize()
+        for each in (self._failed, self._work, self):  # Outwards, or a longer text is cut off.
+            each.adjustSize()
         corner = self.window().rect().bottomRight() - self.rect().bottomRight()
         self.move(corner.x() - MARGIN, corner.y() - MARGIN)
         self.raise_()

@@ -115,7 +115,7 @@ class Figures:
                 content = film.gif(frames, progress)
                 return _write(path, content, f"epochs {first:,} to {last:,}") + lost
 
-            desk.files.chores.start("Writing the GIF…", work, lambda done: self._say(done()))
+            desk.files.chores.start("Writing the GIF…", work, lambda done: self._say(done()), path)
 
     def _watch(self, made: film.Film) -> None:
         dialog = QProgressDialog("Replaying the run…", "Cancel", 0, 1001, self._desk.window)

@@ -19,6 +19,7 @@ from .autosave import Keeper
 from .copies import Copy, Note, leftovers
 
 OUTDATED = "Its file has changed or gone since, so Save will ask for a name."
+OVERTAKEN = "You have worked on this lesson since. That later work is set aside."
 
 
 def notice(found: list[tuple[Copy, Note]]) -> str:
@@ -81,6 +82,7 @@ class LeftoversDialog(QDialog):
         if not parts.files.may_close():
             return False
         outdated = note.outdated
+        later = sitting and parts.files.bookmarks.later_than(note.time, sitting.handout)
         document.open(model, note.original if latest and not outdated else None, sitting)
         # No file holds this project, so no Undo may lead to a state that counts as saved.
         document.saved = Model(replace(model.project), model.run)
@@ -93,6 +95,9 @@ class LeftoversDialog(QDialog):
         if not latest:
             text = f"The latest copy of “{note.title}” cannot be read. This is an earlier one."
         self.outcome = Notice(text + f" {OUTDATED}" * outdated, problem=not latest)
+        if later and not document.path:
+            offer = parts.files.offer_return(f"{self.outcome.text} {OVERTAKEN}", *later)
+            self.outcome = replace(offer, problem=True)
         return True
 
     def _open_draft(self, copy: Copy, note: Note) -> bool:
@@ -101,6 +106,7 @@ class LeftoversDialog(QDialog):
             self, self._parts.runner, "Recovering…", lambda progress: drafts.read(copy, note)
         )
         assert isinstance(window, Shell)
+        self.hide()  # A desktop would keep the editor behind this dialog and its window.
         window.commands["make-lesson"].trigger()  # Which asks about a draft that is in the way.
         if document.draft:
             return False

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QEvent, QObject, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QTabWidget
 
@@ -120,7 +120,7 @@ class Editor(QDialog):
         self.start(work.draft, work.index)
         self.commands.saved = None
         self._follow()
-        QTimer.singleShot(0, self, self.bring_up)  # Once the list of copies has closed.
+        self.bring_up()
 
     def _show_risk(self, notice: Notice) -> None:
         if notice.of_draft:

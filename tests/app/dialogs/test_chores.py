@@ -7,11 +7,12 @@ from support.exporting import choose_format
 
 from neuroloom.app.dialogs.export import ExportDialog
 from neuroloom.app.dialogs.messages import Button, file_to_write
+from neuroloom.app.jobs import Cancelled
 from neuroloom.engine.basics import Refusal
 from neuroloom.engine.data.dataset import Origin
 
 
-def start(user):
+def start(user, writes=None):
     """A chore that lasts until the event is set, and the list that hears of its outcome."""
     free, heard = threading.Event(), []
 
@@ -20,7 +21,8 @@ def start(user):
             progress(0.5)
         return "done"
 
-    user.window.parts.files.chores.start("Exporting…", task, lambda done: heard.append(done()))
+    chores = user.window.parts.files.chores
+    chores.start("Exporting…", task, lambda done: heard.append(done()), writes)
     return free, heard
 
 
@@ -60,6 +62,27 @@ def test_a_failure_takes_no_keys_and_stays_until_it_is_closed(user, tmp_path):
     assert signs.isVisible()
     user.click(signs.dismiss)
     user.wait(signs.isHidden)
+
+
+def test_each_further_failure_is_in_sight(user):
+    signs = user.window.parts.files.chores.signs
+    for number in range(3):
+        signs.show_failure(f"Export {number} failed. " + "The disk is full. " * 8)
+        needed = signs.failure.heightForWidth(signs.failure.width())
+        assert signs.height() > needed <= signs.failure.height()
+        assert user.window.rect().contains(signs.geometry())
+
+
+def test_a_file_that_is_still_being_written_is_asked_about(user, tmp_path):
+    free, heard = start(user, path := tmp_path / "answers.csv")
+    user.expect_file(path)
+    user.expect_message(Button.No)
+    with pytest.raises(Cancelled):
+        file_to_write(user.window, "Save", path, {"CSV": ".csv"})
+    free.set()
+    user.wait(lambda: heard)
+    user.expect_file(path)
+    assert file_to_write(user.window, "Save", path, {"CSV": ".csv"}) == path
 
 
 def test_closing_waits_for_a_chore(user):

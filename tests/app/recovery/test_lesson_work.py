@@ -55,6 +55,21 @@ def test_the_step_and_the_answers_are_in_the_copy(user, rescue):
     user.wait(lambda: not list(root().iterdir()))
 
 
+def test_later_work_on_a_lesson_is_offered_back_after_an_older_copy(user, rescue):
+    parts, banner = user.window.parts, user.window.banner
+    parts.lessons.open("xor-by-hand")
+    left_behind(model=user.document.latest, sitting=user.document.sitting)
+    parts.lessons.go(1)
+    answer(user)
+    user.expect(LeftoversDialog, lambda dialog: user.click(dialog.recoverer))
+    user.window.commands["recover"].trigger()
+    assert not user.document.sitting.answers and "later work is set aside" in banner.text.text()
+    user.click(banner.remedy)
+    assert parts.files.may_close()
+    parts.files.open("lesson:xor-by-hand")
+    assert (user.document.sitting.index, user.document.sitting.answers) == (1, {1: 1})
+
+
 def test_an_answer_is_asked_about_and_a_turned_page_is_not(user, tmp_path):
     parts = user.window.parts
     parts.lessons.open("xor-by-hand")
