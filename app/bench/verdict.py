@@ -10,10 +10,9 @@ from ...engine.analysis.separability import Verdict, check_limits, separated, ve
 from ...engine.basics import Refusal
 from ...engine.data.dataset import Dataset
 from ...engine.data.splits import Part
-from ..controls.widgets import STRETCH, button, column, label, row
+from ..controls.widgets import button, column, label, row
 from ..document import Document
 from ..jobs import Work
-from ..plots.controls import Label
 from ..runner import Runner
 from ..text import tip
 from .sheet import PROOF
@@ -32,7 +31,7 @@ class VerdictLine(QWidget):
         self._document, self._runner = document, runner
         self.verdict: Verdict | None = None
         self._asked: Dataset | None = None
-        self.headline, self.reason = Label("title"), label(look="quiet", wrap=True)
+        self.headline, self.reason = label(look="title", wrap=True), label(look="quiet", wrap=True)
         self.headline.setToolTip(tip(EXACT))
         self.reason.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.use = button(
@@ -46,7 +45,8 @@ class VerdictLine(QWidget):
         for each in (self.use, self.show_proof):
             each.setObjectName("link")
             each.setStyleSheet("font-size: 11px; padding: 0 4px; min-height: 16px;")
-        first = row(self.headline, STRETCH, self.use, self.show_proof, spacing=2)
+        first = row(self.headline, self.use, self.show_proof, spacing=2)
+        first.setStretch(0, 1)
         self.setLayout(column(first, self.reason, spacing=0))
         self._work = Work(self, runner, 30)
         self._work.finished.connect(self._take)

@@ -89,27 +89,27 @@ class Tally(QLabel):
 
     def show_count(self, count: int, zeros: int, simple: bool, theme: Theme) -> None:
         """`zeros` are the wires that L1 holds at 0."""
-        rest = "parameter" if count == 1 else "parameters"
-        rest += f", {zeros:,} at zero" * (zeros > 0)
+        noun = "parameter" if count == 1 else "parameters"
         self._write(
             f"{count:,}",
-            rest,
+            noun,
+            f", {zeros:,} at zero" * (zeros > 0),
             LEGEND + GLANCE_LEGEND * (not simple) + ZEROS_LEGEND * (zeros > 0),
             theme,
         )
 
     def show_flow(self, numbered: bool, theme: Theme) -> None:
         wires = "weights" if numbered else "value × weight"
-        self._write("One row:", f"outputs, and {wires} on wires", FLOW_LEGEND, theme)
+        self._write("One row:", "outputs", f", and {wires} on wires", FLOW_LEGEND, theme)
 
-    def _write(self, lead: str, rest: str, help: str, theme: Theme) -> None:
+    def _write(self, lead: str, noun: str, more: str, help: str, theme: Theme) -> None:
         key = "".join(
             f"&nbsp;&nbsp;&nbsp; <span style='color: {colour}'>●</span> {sign}"
             for colour, sign in ((theme.negative, "negative"), (theme.positive, "positive"))
         )
-        lead_text = f"<b style='color: {theme.text}'>{lead}</b>"
-        self._texts = f"{lead_text} {rest}{key}", f"{lead_text} {rest}", lead_text
-        self.setAccessibleName(f"{lead} {rest}")
+        least = f"<b style='color: {theme.text}'>{lead}</b> {noun}"
+        self._texts = least + more + key, least + more, least
+        self.setAccessibleName(f"{lead} {noun}{more}")
         self.setToolTip(tip(help))
 
     def dress(self, theme: Theme) -> None:

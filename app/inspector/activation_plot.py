@@ -34,7 +34,7 @@ class ActivationPlot(QWidget):
         self._probed: tuple[Project, Neuron] | None = None
         self.outputs, self.slopes = Chart("Activation"), Chart("Slope of the activation")
         self.verdict, self.message = label(look="quiet", wrap=True), label(look="quiet", wrap=True)
-        self.verdict.setFixedHeight(34)
+        self.verdict.setMinimumHeight(34)  # Two lines, so that the plots seldom move.
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(30)

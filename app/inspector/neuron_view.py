@@ -1,12 +1,12 @@
 """The Neuron pane: a unit's activation, a lone neuron's equation, and the living original."""
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from ...engine.analysis.equation import has_least_squares, is_one_neuron
 from ...engine.network.links import Neuron
-from ..controls.widgets import STRETCH, column, row
+from ..controls.widgets import column, label, row
 from ..document import Change, Document
-from ..plots.controls import Label, Tabs
+from ..plots.controls import Tabs
 from ..plots.view import View
 from ..runner import Runner
 from .activation_plot import ActivationPlot
@@ -27,7 +27,8 @@ class NeuronView(View):
 
     def __init__(self, document: Document, runner: Runner) -> None:
         super().__init__(document, "Neuron")
-        self.title, self.tabs = Label("title"), Tabs(TABS)
+        self.title, self.tabs = label(look="title", wrap=True), Tabs(TABS)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.activation = ActivationPlot(document)
         self.equation = EquationSheet(document, runner)
         self.biology = Biology(document)
@@ -35,7 +36,10 @@ class NeuronView(View):
         self._pages = QStackedWidget()
         for page in (self.activation, self.equation, self.biology):
             self._pages.addWidget(page)
-        layout = column(row(self.title, STRETCH, self.tabs, spacing=2), self._pages, spacing=2)
+        header = row(self.title, self.tabs, spacing=2)
+        header.setStretch(0, 1)
+        layout = column(header, self._pages, spacing=2)
+        layout.setStretch(1, 1)
         layout.setContentsMargins(6, 2, 4, 2)
         self.setLayout(layout)
         self.tabs.chosen.connect(self.redraw)

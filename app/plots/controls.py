@@ -65,7 +65,10 @@ def switch(text: str, help: str) -> QToolButton:
 
 
 class Label(QLabel):
-    """Plain text that is cut short rather than widen the layout. `role` is title or note."""
+    """Plain text that is cut short rather than widen the layout. `role` is title or note.
+
+    The words that `hinting` has marked are shown whole or not at all.
+    """
 
     def __init__(self, role: str, text: str = "") -> None:
         super().__init__(text)
@@ -76,7 +79,10 @@ class Label(QLabel):
         return QSize(0, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        text, metrics = self.text(), self.fontMetrics()
+        if metrics.horizontalAdvance(text) > self.width():
+            text = text.replace(self.property("hint") or "", "").strip()
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), LEFT, text)
 

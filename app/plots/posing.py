@@ -25,7 +25,7 @@ def screen_only(widget: W) -> W:
 
 
 def hinting(label: L, hint: str) -> L:
-    """These words of it are left out of figures."""
+    """These words of it are left out of figures, and where a `Label` has no room for them."""
     label.setProperty("hint", hint)
     return label
 

@@ -9,7 +9,7 @@ from ..document import Change
 from ..guide import pointing
 from ..memory import recall, remember
 from ..shell import Shell
-from .space import VIEWS, fitting
+from .space import CELL, VIEWS, fitting
 from .stage import Stage
 
 # Without a lesson and with one. The first are the last to give way.
@@ -17,6 +17,8 @@ USUAL = {
     "projector-views": ["network", "map", "settings", "panes"],
     "projector-lesson-views": ["lesson", "network", "map", "settings"],
 }
+# Above the arithmetic, any of these leaves the network too small to follow it on.
+BESIDE_ARITHMETIC = {"settings", "map", "panes"}
 
 
 def _speaks_of_the_map(step: Step) -> bool:
@@ -41,8 +43,11 @@ class Chooser(QObject):
         window.parts.views.currentChanged.connect(self._follow_tab)
         window.parts.views.panes.currentChanged.connect(self._follow_pane)
         window.parts.views.panes.table.verdict.changed.connect(self.arrange_soon)
+        window.parts.views.panes.health.checkups.changed.connect(self.arrange_soon)  # Its badge.
         stage.offer_changed.connect(self.arrange_soon)
         self._follow(Change.LESSON)
+        if stage.tall_pane and "panes" in self._chosen[self._key]:
+            self._bring_up("panes")
         self._follow_tab(window.parts.views.currentIndex())
 
     @property
@@ -57,6 +62,7 @@ class Chooser(QObject):
         parts.views.currentChanged.disconnect(self._follow_tab)
         parts.views.panes.currentChanged.disconnect(self._follow_pane)
         parts.views.panes.table.verdict.changed.disconnect(self.arrange_soon)
+        parts.views.panes.health.checkups.changed.disconnect(self.arrange_soon)
         self._stage.offer_changed.disconnect(self.arrange_soon)
 
     def choose(self, view: str, wanted: bool) -> None:
@@ -82,8 +88,7 @@ class Chooser(QObject):
         if self._sought:
             self._seek()
         chosen, stepping = self._chosen[self._key], window.parts.stepper.walk.active
-        if "panes" in self._needed and views.panes.current == "Health":  # It needs the column.
-            chosen = [view for view in chosen if view != "map"]
+        chosen = [view for view in chosen if view not in self._in_the_way()]
         first = ["lesson"] * ("lesson" in chosen) + ["arithmetic", "network"] * (
             stepping and self._stage.offers("arithmetic")
         )
@@ -91,11 +96,19 @@ class Chooser(QObject):
         wanted = [view for view in wanted if self._stage.offers(view)]
         if not {"network", "map", "panes", "tabs", "arithmetic"} & {*wanted}:
             wanted.append("network")
-        self.shown = fitting(window.size(), (v for v in wanted if v != "arithmetic" or stepping))
+        wanted = [view for view in wanted if view != "arithmetic" or stepping]
+        self.shown = fitting(window.size(), wanted, self._stage.tall_pane)
         if "tabs" in self.shown and not self.shown & {"map", "panes"} and not views.currentIndex():
             views.setCurrentIndex(next(i for i in range(1, views.count()) if views.isTabVisible(i)))
         self._stage.present(self.shown)
         self._soon.stop()  # For what all this has itself set off.
+
+    def _in_the_way(self) -> set[str]:
+        """They would fit, but leave too little to what the class is to read. A tick overrules."""
+        if self._window.parts.stepper.walk.active:
+            return BESIDE_ARITHMETIC
+        cramped = self._window.width() < self._stage.page_width + CELL.width()
+        return {"network", "settings"} if self._stage.page_width and cramped else set()
 
     def _seek(self) -> None:
         """A name is found only among the views in sight, so for this moment all are."""
@@ -103,6 +116,7 @@ class Chooser(QObject):
         step = self._document.sitting.step if self._document.sitting else None
         self._stage.uncover_all()
         needed: list[str] = []
+        pointed: list[str] = []
         for name in names:
             if step and name in step.show:
                 pointing.show(window, name)
@@ -111,10 +125,14 @@ class Chooser(QObject):
             if not target and step and name in step.show:
                 found = ["panes"]  # It will come with its first results.
             needed = found + needed
+            if step and name == step.point:
+                pointed = found
             if target and "network" in found and step and name in step.show:
                 needed.insert(1, "inspector")  # It was selected for its numbers.
         if step and "map" in self._chosen[self._key] and _speaks_of_the_map(step):
             needed.append("map")
+        if step and pointing.ARITHMETIC in step.show:
+            needed = [view for view in needed if view in pointed or view not in BESIDE_ARITHMETIC]
         self._needed = needed + ["tabs"] * bool(window.parts.views.currentIndex())
 
     def _bring_up(self, view: str) -> None:
@@ -143,7 +161,8 @@ class Chooser(QObject):
         self.arrange_soon()
 
     def _follow_pane(self) -> None:
-        """A pane that was asked for from a menu. The other two come and go by themselves."""
-        if self._window.parts.views.panes.current in ("Surface", "Health"):
+        """A tall pane was asked for, unless it is the Neuron following a selection unseen."""
+        unseen = self._window.parts.views.panes.current == "Neuron" and "panes" not in self.shown
+        if self._stage.tall_pane and not unseen:
             self._bring_up("panes")
         self.arrange_soon()

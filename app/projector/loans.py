@@ -30,6 +30,15 @@ class Loans(ExitStack):
         self.callback(widget.setMinimumSize, widget.minimumSize())
         widget.setMinimumSize(least)
 
+    def lower(self, widget: QWidget, height: int) -> None:
+        """For one whose height is fixed."""
+        self.callback(widget.setFixedHeight, widget.maximumHeight())
+        widget.setFixedHeight(height)
+
+    def restyle(self, widget: QWidget, sheet: str) -> None:
+        self.callback(widget.setStyleSheet, widget.styleSheet())
+        widget.setStyleSheet(sheet)
+
     def narrow(self, widget: QWidget) -> None:
         """To nothing, for one that is in no layout."""
         self.callback(widget.resize, widget.size())

@@ -11,17 +11,27 @@ from ..controls.widgets import column, holding, row
 from ..shell import Shell
 from .loans import Loans
 from .noticeboard import Noticeboard
-from .space import CELL, HEIGHTS, LESSON_WIDTH, LOWEST, WIDTH_FOR_TABS_AND_NETWORK, WIDTHS, Space
+from .space import (
+    CELL,
+    HEIGHTS,
+    LESSON_WIDTH,
+    LOWEST,
+    TALL,
+    WIDTH_FOR_TABS_AND_NETWORK,
+    WIDTHS,
+    Space,
+)
 
 ACROSS, DOWN = Qt.Orientation.Horizontal, Qt.Orientation.Vertical
 TINY = QSize(1, 1)
 NO_LIMIT, LEGIBLE_ZOOM = 0xFFFFFF, 1.0
-TALL_PANES = "Surface", "Health"
+TALL_PANES = ["Neuron", "Surface", "Health"]
 WORTH_STACKING = 1.1  # The plots pay for it with half of their height.
 HANDLE, CARD_EDGES = 6, 14
 NETWORK_SHARE, NETWORK_SHARE_BESIDE_A_TAB = 0.56, 0.37
 NETWORK_SHARE_BESIDE_A_TABLE, TABLE_WIDTH = 0.33, 350
-ROWS_UNDER_A_MAP, LOWEST_MAP = 4, 120
+ROWS_UNDER_A_MAP, LOWEST_MAP = 4, 128
+FORMULA_HEIGHT, PAGE_WIDTH, TALLY_WIDTH = 80, 600, 120
 
 
 class Stage(QWidget):
@@ -51,6 +61,8 @@ class Stage(QWidget):
         loans.hide(window.side)
         for each in (window, network, window.parts.canvas, views, views.stage_card, views.panes):
             loans.shrink(each, TINY)
+        loans.lower(window.parts.stepper.board, FORMULA_HEIGHT)
+        loans.restyle(views.panes.tabBar(), "::tab { padding: 3px 5px; }")
         loans.callback(window.side.lend, False)
         window.side.lend(True)
         Noticeboard(self, window.banner, network, loans)
@@ -137,13 +149,26 @@ class Stage(QWidget):
         found = [view for view, holder in self.holders.items() if holder.isAncestorOf(widget)]
         return found or ["tabs"] * views.isAncestorOf(widget)
 
+    @property
+    def tall_pane(self) -> bool:
+        """Whether the pane in front needs most of a column. A handmade table is measured."""
+        views, data = self._window.parts.views, self._window.document.project.data
+        tall = TALL_PANES + ["Table"] * (not data.origin.handmade)
+        return not views.currentIndex() and views.panes.current in tall
+
+    @property
+    def page_width(self) -> int:
+        """What the tab in front needs to set its plots side by side."""
+        views = self._window.parts.views
+        return PAGE_WIDTH * (views.currentWidget() in (views.results, views.explain))
+
     def uncover_all(self) -> None:
         for holder in (*self.holders.values(), self._views):
             holder.show()
 
     def present(self, shown: Collection[str]) -> None:
         window, views = self._window, self._window.parts.views
-        room, bar = Space(window.size(), shown), window.transport
+        room, bar = Space(window.size(), shown, self.tall_pane), window.transport
         for view, holder in self.holders.items():
             holder.setVisible(view in shown)
         plots = [view for view in ("map", "panes") if view in shown]
@@ -162,16 +187,18 @@ class Stage(QWidget):
         views, shown = self._window.parts.views, room.views
         stacks, table = self._stacks(room), self._table_height(room)
         tab_bar = views.tabBar().sizeHint().width() * ("tabs" in shown)
-        state = self._window.size(), shown, stacks, table, tab_bar, bool(views.currentIndex())
+        pane = self._pane_width(room)
+        least = max(tab_bar, pane, self.page_width)
+        state = room.screen, shown, stacks, table, least, room.tall, bool(views.currentIndex())
         if state == self._arranged:
             return  # What was dragged stays.
         self._arranged = state
         both = "map" in shown and "panes" in shown and not views.currentIndex()
-        abreast = both and room.columns > 1 + 2 * ("network" in shown)
+        abreast = both and room.abreast
         wide = room.width >= WIDTH_FOR_TABS_AND_NETWORK
         # A table that would crush the map above it gets a column of its own.
-        long = self._window.document.project.data.table.rows > ROWS_UNDER_A_MAP
-        long_table = long and both and wide and not abreast and table > room.height - CELL.height()
+        crushes = self._long_table and table > room.height - CELL.height()
+        long_table = crushes and both and wide and not abreast
         if long_table:
             share = NETWORK_SHARE_BESIDE_A_TABLE
         elif abreast:
@@ -180,16 +207,30 @@ class Stage(QWidget):
             share = NETWORK_SHARE_BESIDE_A_TAB if views.currentIndex() else NETWORK_SHARE
         else:
             share = 1 / 2
-        beside = max(round(room.width * (1 - share)), tab_bar + HANDLE)
+        beside = max(round(room.width * (1 - share)), least) if "network" in shown else room.width
         if stacks:
-            _split(self._middle, DOWN, room.height, self._lower_height(room))
+            _split(self._middle, DOWN, room.height, self._lower_height(room, room.height))
         else:
             _split(self._middle, ACROSS, room.width, beside)
         if abreast or long_table:
-            _split(self._plots, ACROSS, beside, TABLE_WIDTH if long_table else beside // 2)
+            _split(
+                self._plots, ACROSS, beside, TABLE_WIDTH if long_table else max(beside // 2, pane)
+            )
         else:
             height = room.height - views.tabBar().sizeHint().height() * ("tabs" in shown)
-            _split(self._plots, DOWN, height, self._lower_height(room))
+            _split(self._plots, DOWN, height, self._lower_height(room, height))
+
+    @property
+    def _long_table(self) -> bool:
+        return self._window.document.project.data.table.rows > ROWS_UNDER_A_MAP
+
+    def _pane_width(self, room: Space) -> int:
+        views = self._window.parts.views
+        if "panes" not in room.views or views.currentIndex():
+            return 0
+        panes, tools = views.panes, views.panes.table.tools
+        header = TALLY_WIDTH + tools.sizeHint().width() if tools.isVisibleTo(panes) else 0
+        return max(panes.tabBar().sizeHint().width(), header)
 
     def _table_height(self, room: Space) -> int:
         """What the Table pane needs for all rows; 0 if it is not shown, or must scroll anyway."""
@@ -200,16 +241,16 @@ class Stage(QWidget):
         needed += CARD_EDGES
         return needed if needed <= room.height else 0
 
-    def _lower_height(self, room: Space) -> int:
-        return max(room.height // 2, min(self._table_height(room), room.height - LOWEST_MAP))
+    def _lower_height(self, room: Space, whole: int) -> int:
+        scrolls = self._long_table and "map" in room.views  # Rather than crush the map.
+        table = min(self._table_height(room), whole - (CELL.height() if scrolls else LOWEST_MAP))
+        return max(whole // 2, table, TALL * room.tall)
 
     def _stacks(self, room: Space) -> bool:
         """Whether the network goes above the plots, where it may be larger than beside them."""
         if room.columns < 2 or room.cells != 2 or room.height < 2 * CELL.height():
             return room.columns < 2
-        if "panes" in room.views and self._window.parts.views.panes.current in TALL_PANES:
-            return False
-        if self._table_height(room) > room.height - LOWEST:
+        if room.tall or self._table_height(room) > room.height - LOWEST:
             return False
         drawn = self._window.parts.canvas.drawing.bounds()
 
@@ -218,8 +259,9 @@ class Stage(QWidget):
             down = (height - FOOTER - MARGIN) / max(drawn.height(), 1)
             return min(across, down, LEGIBLE_ZOOM)
 
-        above = zoom(room.width, room.height - self._lower_height(room))
-        return above > WORTH_STACKING * zoom(room.width / 2, room.height)
+        above = zoom(room.width, room.height - self._lower_height(room, room.height))
+        beside = zoom(room.width - max(room.width / 2, self._pane_width(room)), room.height)
+        return above > WORTH_STACKING * beside
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.ShowToParent, QEvent.Type.HideToParent):

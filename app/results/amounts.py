@@ -3,23 +3,22 @@
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.scales import about_zero, around
 from ...engine.analysis.scoring.assessment import Assessment
 from ...engine.basics import Array
 from ..colours import faded
-from ..controls.widgets import column, label
+from ..controls.widgets import label
 from ..plots.axis import Scale
 from ..plots.chart import Chart
 from ..plots.marks import Dots, Line
 from ..theme import Theme
-from .cards import titled
+from .cards import CardPair, titled
 
 MOST_POINTS = 2000
 
 
-class AmountViews(QWidget):
+class AmountViews(CardPair):
     def __init__(self) -> None:
         super().__init__()
         self.fit, self.residuals = Chart("Output against target"), Chart("Residuals")
@@ -27,7 +26,7 @@ class AmountViews(QWidget):
             "Output against target", self.fit, beside=label("on the line is exact", "quiet")
         )
         residuals = titled("Residuals", self.residuals, beside=label("target − output", "quiet"))
-        self.setLayout(column(fit, residuals, spacing=6))
+        self.hold(fit, residuals)
 
     def present(self, assessment: Assessment, target: int, theme: Theme) -> None:
         name = assessment.readout.targets[target].column

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from ...engine.analysis.scoring.assessment import Assessment
 from ...engine.basics import Array
-from ..controls.widgets import column, explain, holding, label, row
+from ..controls.widgets import explain, holding, label, row
+from ..plots.controls import Label
 from ..plots.posing import hinting
 from ..theme import Theme
-from .cards import titled
+from .cards import CardPair, titled
 from .choosers import chooser
 from .confusion import Confusion
 from .roc import RocView
@@ -23,7 +24,7 @@ THRESHOLD_HELP = (
 )
 
 
-class ClassViews(QWidget):
+class ClassViews(CardPair):
     """`moved` follows the threshold, and `choose` the positive class.
 
     `list_rows` gets a cell's title, which of the scored rows it holds, and its output class.
@@ -44,13 +45,11 @@ class ClassViews(QWidget):
         help = "The class to find: the curve and, among two, precision and recall are about it."
         self.positive = chooser("Class", help, choose)
         self._threshold_row = self._make_threshold_row(moved)
-        guide = hinting(label(f"target ↓  output →   {HINT}", "quiet"), HINT)
-        self._cards = column(
+        guide = hinting(Label("quiet", f"target ↓  output →   {HINT}"), HINT)
+        self.hold(
             titled("Confusion", self.matrix, beside=guide),
             titled("ROC", self.roc, self._threshold_row, beside=self.positive),
-            spacing=6,
         )
-        self.setLayout(self._cards)
 
     def _make_threshold_row(self, moved: Callable[[], object]) -> QWidget:
         self.slider, self._threshold_title = QSlider(Qt.Orientation.Horizontal), label()
@@ -84,8 +83,7 @@ class ClassViews(QWidget):
         with QSignalBlocker(self.slider):
             self.slider.setValue(MIDDLE)
         self._threshold_row.setVisible(len(classes) == 2)
-        self._cards.setStretch(0, min(len(classes), 10) + 8)
-        self._cards.setStretch(1, 16)
+        self.share_height(min(len(classes), 10) + 8, 16)
 
     def _draw_roc(self) -> None:
         marked = self.slider.value() / STEPS if len(self._classes) == 2 else None

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtWidgets import QHeaderView, QSizePolicy
 
 from ...engine.basics import Array, counted
 from ..colours import faded
@@ -19,6 +19,7 @@ LETTERS_ACROSS = 42
 # With more, the counts are set small and tight, so that ten digits fit side by side.
 ROOMY_CLASSES = 7
 LOWEST_ROW, WIDEST_NAME = 16, 116
+ROWS_IN_SIGHT, HEADING = 10, 22
 Role = Qt.ItemDataRole
 
 
@@ -67,7 +68,7 @@ class Confusion(TableView):
         super().__init__("Confusion matrix")
         self.setObjectName("plain")
         self.setSelectionMode(TableView.SelectionMode.NoSelection)
-        self.setMinimumHeight(70)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         across, down = self.horizontalHeader(), self.verticalHeader()
         for header in (across, down):
@@ -86,6 +87,7 @@ class Confusion(TableView):
         texts = "00", _text(counts.max(), classes), across[-1][:4]
         widest = max(map(self.fontMetrics().horizontalAdvance, texts))
         self.horizontalHeader().setMinimumSectionSize(widest + 9)
+        self.setMinimumHeight(LOWEST_ROW * min(len(classes), ROWS_IN_SIGHT) + HEADING)
         self.show_cells(_Counts(classes, across, counts, theme))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -2,26 +2,27 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
 
 from ...engine.analysis.explanations import Importance, dependence
 from ...engine.data.splits import Part
-from ..controls.widgets import column, holding, label, row
+from ..controls.widgets import holding, label, row
 from ..document import Document
-from ..plots.posing import screen_only
+from ..plots.controls import Label
+from ..plots.posing import hinting
 from ..runner import Runner
 from ..text import number
-from .cards import Scrolled, titled
+from .cards import CardPair, Scrolled, titled
 from .choosers import TargetChooser, chooser
 from .effect import Effect
 from .inquiry import Inquiry
 from .ranking import Ranking
 
 TALLEST_RANKING = 240
+HINT = "Click a column for its effect"
 PART_NAMES = {Part.TRAIN: "training", Part.VALIDATION: "validation"}
 
 
-class Explanation(QWidget):
+class Explanation(CardPair):
     def __init__(self, document: Document, runner: Runner) -> None:
         super().__init__()
         self._document, self._chosen = document, ""
@@ -39,17 +40,12 @@ class Explanation(QWidget):
             lambda found: self.effect.present(found, document.theme),
             self._column_and_target,
         )
-        bars, guide = Scrolled(self.ranking, TALLEST_RANKING), "Click a column for its effect"
+        bars, guide = Scrolled(self.ranking, TALLEST_RANKING), hinting(Label("quiet", HINT), HINT)
         choosers = holding(row(self.column, self.target, spacing=5))
         effect = titled("Effect of", self.inquiry, beside=choosers)
         effect.setProperty("figure", "Effect of a column")
-        layout = column(
-            titled("Importance", bars, self._measured, beside=screen_only(label(guide, "quiet"))),
-            effect,
-            spacing=6,
-        )
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.hold(titled("Importance", bars, self._measured, beside=guide), effect)
+        self.share_height(0, 1)
         self.target.refresh()
 
     def present(self, importance: Importance) -> None:

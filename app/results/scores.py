@@ -16,6 +16,7 @@ from ..text import metric, metric_title, tip
 from ..theme import Theme
 from .album import Album
 from .amounts import AmountViews
+from .cards import Scrolled
 from .choosers import TARGET_HELP, chooser
 from .classes import ClassViews
 
@@ -45,7 +46,7 @@ class Scores(QWidget):
         layout = column(holding(top, "card"), self.classes, self.amounts, spacing=6)
         layout.setStretch(1, 1)
         layout.setStretch(2, 1)
-        self.setLayout(layout)
+        self.setLayout(column(Scrolled(holding(layout), tallest=0)))  # Rather than cut a plot.
 
     def present(self, assessment: Assessment, table: Table, theme: Theme) -> None:
         """`table` is the one that the assessment's rows are positions in."""

@@ -10,18 +10,18 @@ from ..controls.fields import NumberField, by_one
 from ..controls.widgets import column, explain, holding, label, row
 from ..document import Change, Document
 from ..runner import Runner
-from .cards import Scrolled, titled
+from .cards import CardPair, Scrolled, titled
 from .cells import CellForm
 from .choosers import TargetChooser
 from .inquiry import Inquiry
 from .prediction import Answer, DriverBars
 
-TALLEST_FORM = 214
+TALLEST_FORM, SLIDER_AND_MARGINS = 214, 70
 ROW_HELP = "Fills the form with a row of the data; 0 takes each column's usual value."
 PREDICTED_ANEW = Change.PROJECT | Change.RUN | Change.EXAMPLE | Change.VIEWPOINT | Change.THEME
 
 
-class WhatIf(QWidget):
+class WhatIf(CardPair):
     """While it is seen, its row is the document's example, which flows through the canvas."""
 
     def __init__(self, document: Document, runner: Runner) -> None:
@@ -45,14 +45,14 @@ class WhatIf(QWidget):
             self._show_drivers,
             lambda: (self._current_cells(), self.target.position),
         )
-        layout = column(
+        asked = column(
             titled("What if", self._form_area, beside=self._start),
             titled("Prediction", self.answer, beside=self.target),
-            titled("What drove it", self.inquiry),
             spacing=6,
         )
-        layout.setStretch(2, 1)
-        self.setLayout(layout)
+        asked.setStretch(0, 1)
+        self.hold(holding(asked), titled("What drove it", self.inquiry))
+        self.share_height(0, 1)
         self.target.refresh()
         document.changed.connect(self._follow)
 
@@ -83,6 +83,7 @@ class WhatIf(QWidget):
         self.form = CellForm(data.preparation.sources, stops(self._document.model), self._change)
         self._form_area.setWidget(self.form)
         self._form_area.updateGeometry()
+        self.need_width(self.form.minimumSizeHint().width() + SLIDER_AND_MARGINS)
         self._start.setVisible(data.table.rows > 0)
         self._take_row(0)
 

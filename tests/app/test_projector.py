@@ -1,7 +1,8 @@
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit, QSplitter
+from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea, QSplitter
 from support.albums import model_of
+from support.fit import misfits
 from support.shaped import conv
 
 from neuroloom.app.projector.mode import Projector
@@ -166,6 +167,49 @@ def test_a_gate_shows_all_its_rows_and_a_notice_covers_no_plot(user, projector, 
     banner, plots = (QRect(x.mapTo(window, QPoint()), x.size()) for x in (window.banner, views))
     assert window.banner.isVisible() and window.rect().contains(banner)
     assert not banner.intersects(plots)
+
+
+def assert_all_fits(user):
+    def fits():
+        assert misfits(user.window) == []
+
+    user.bot.waitUntil(fits)  # Layouts follow a new text a few events later.
+
+
+def test_no_pane_or_result_is_cut_off(user, projector):
+    views = user.window.parts.views
+    user.window.parts.files.open("example:house-by-hand")
+    user.wait(views.panes.table.isVisible)
+    user.window.parts.runner.step()
+    user.settle()
+
+    def check(ready):
+        on_a_small_screen(user, projector)
+        user.wait(ready)
+        assert_all_fits(user)
+
+    views.show_pane("Neuron")
+    user.wait(views.panes.neuron.isVisible)
+    views.panes.neuron.show_tab(0)
+    check(views.panes.neuron.activation.slopes.isVisible)
+    views.show_pane("Surface")
+    check(lambda: views.panes.surface.terrain)
+    assert views.panes.surface.chart.height() > 150
+    views.setCurrentWidget(views.results)
+    check(views.scores.amounts.residuals.isVisible)
+    assert not views.scores.findChild(QScrollArea).verticalScrollBar().maximum()
+    views.setCurrentWidget(views.explain)
+    check(views.explanation.effect.chart.isVisible)
+    assert views.explanation.effect.chart.height() > 150
+
+
+def test_lessons_open_with_nothing_cut_off(user, projector):
+    for lesson in ("sigmoid-to-step", "error-surface", "backpropagation"):
+        user.window.parts.lessons.open(lesson)
+        on_a_small_screen(user, projector)
+        user.wait(user.window.lesson_panel.isVisible)
+        assert_all_fits(user)
+    assert user.window.parts.canvas.zoom > 0.7  # Above the arithmetic.
 
 
 def test_the_chosen_tab_gets_the_room(user, projector):

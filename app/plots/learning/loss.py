@@ -10,11 +10,11 @@ from ....engine.analysis import scales
 from ....engine.analysis.curves import course
 from ....engine.training.run import Run
 from ... import text
-from ...controls.widgets import STRETCH, explain, row
+from ...controls.widgets import STRETCH, explain, label, row
 from ...document import Change, Document
 from ..axis import Scale
 from ..chart import Chart
-from ..controls import Label, Tabs, switch
+from ..controls import Tabs, switch
 from ..epochs import Curves, epoch_scale, line, waiting_for
 from ..legend import Entry, Key, Legend
 from ..marks import Flag, Mark
@@ -40,7 +40,7 @@ class LossView(View):
         self.tabs = Tabs({"Loss": "", "Score": ""})
         self.log_switch = switch("Log", "A logarithmic axis, on which small losses stay apart.")
         self._curves, self._charting = Curves(), charting(document.project)
-        self._earlier, self._title = EarlierRuns(), Label("title", "Learning")
+        self._earlier, self._title = EarlierRuns(), label("Learning", "title")
         self.rewinder = rewinder = Rewinder(document, self.chart)
         past = row(self._title, rewinder.note, rewinder.latest, spacing=6)
         header = past, STRETCH, rewinder.runs, self.tabs, self.log_switch

@@ -19,11 +19,11 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from ....engine.analysis.agents import Ride, policy_of
 from ....engine.data.worlds.cartpole import SECONDS_A_STEP, TILT, TRACK, CartPole
 from ...colours import faded
-from ...controls.widgets import STRETCH, column, explain, row
+from ...controls.widgets import STRETCH, column, explain, label, row
 from ...document import Change
 from ...plots.chart import draw_message
 from ...plots.controls import LEFT, RIGHT, Label, small_font
-from ...plots.posing import screen_only
+from ...plots.posing import hinting, screen_only
 from ...plots.steady import Steady
 from ...plots.view import View
 from ...text import number, true_minus
@@ -33,6 +33,8 @@ from ..page import Desk
 MILLISECONDS_A_TICK, MOST_STEPS_A_TICK = 33, 10
 CART = QRectF(-19, 0, 38, 16)  # In pixels, from the pole's hinge.
 WHEEL, BELOW_TRACK, ABOVE_POLE = 4, 20, 24
+WIDTH_FOR_ONE_LINE = 350
+HINT = "Click beside the cart to shove it"
 KEYS: dict[int, int] = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 
 
@@ -42,8 +44,8 @@ class CartView(View):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk.document, "Cart-pole")
         self.scene, self.status = Scene(), Label("note")
-        hint = screen_only(Label("note", "Click beside the cart to shove it"))
-        header = row(Label("title", "Cart-pole, live"), STRETCH, hint)
+        hint = screen_only(hinting(Label("note", HINT), HINT))
+        header = row(label("Cart-pole, live", "title"), STRETCH, hint)
         whole = column(header, Steady(self.status), spacing=4, margin=6)
         whole.addWidget(self.scene, 1)
         self.setLayout(whole)
@@ -141,11 +143,13 @@ class Scene(QWidget):
     def _draw_values(self, painter: QPainter) -> None:
         ride, theme, box = self.ride, self.theme, QRectF(2, 2, self.width() - 4, 16)
         painter.setPen(QColor(theme.muted))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, f"step {ride.steps}")
+        roomy = self.width() >= WIDTH_FOR_ONE_LINE
+        middle = box if roomy else box.translated(0, box.height())
+        painter.drawText(middle, Qt.AlignmentFlag.AlignCenter, f"step {ride.steps}")
         for action, (name, side) in enumerate(zip(ride.world.actions, (LEFT, RIGHT), strict=True)):
             value = number(ride.values[action], 4)
             painter.setPen(QColor(theme.accent if action == ride.values.argmax() else theme.muted))
-            painter.drawText(box, side, f"{name}: value {value}")
+            painter.drawText(box, side, f"{name}: value {value}" if roomy else f"{name}: {value}")
 
     def _draw_cart(self, painter: QPainter) -> None:
         ride, theme, length = self.ride, self.theme, self.ride.world.length * self._metre

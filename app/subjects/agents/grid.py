@@ -43,7 +43,7 @@ class GridView(View):
         self.brushes = Tabs({name: help for name, (_, help) in BRUSHES.items()})
         self.board, self.legend, self.verdict = Board(), Legend("Legend"), Label("note")
         hinting(self.verdict, HINT)
-        header = Label("title", "Values and policy"), STRETCH, self.brushes
+        header = Label("title", "Grid world"), STRETCH, self.brushes
         self.arrange(header, [self.board], self.legend, Steady(self.verdict))
         self.side.setFixedWidth(96)
         self.side.setContentsMargins(6, 0, 0, 0)

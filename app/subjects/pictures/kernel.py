@@ -64,6 +64,7 @@ class KernelView(PictureView[Slide]):
         for name in kernels.PRESETS:
             help = "Types this kernel. A larger one gets it in its middle, with zeros around."
             self.presets[name] = button(name, help, partial(self.use_preset, name))
+            self.presets[name].setStyleSheet("padding-left: 4px; padding-right: 4px")
         self._arrange_presets(PRESETS_A_LINE)
         self.typed = holding(row(self.frozen, self.forgetter, spacing=2))
         self._tools = holding(row(self.slider, STRETCH, self.typed))

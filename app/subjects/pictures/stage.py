@@ -9,7 +9,7 @@ from ....engine.analysis.pictures import album
 from ....engine.analysis.pictures.lens import Lens, Verdict, verdict
 from ....engine.basics import Array
 from ....engine.data.splits import Part
-from ...controls.widgets import STRETCH
+from ...controls.widgets import STRETCH, label
 from ...document import Change
 from ...jobs import Task
 from ...plots.controls import LEFT, Chooser, Label
@@ -24,7 +24,7 @@ GAP, BARS, WIDEST_NAME, MOST_RESTORED = 10, 104, 70, 8
 class Stage(PictureView[Verdict]):
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk, "The chosen picture")
-        self.title, self.note = Label("title"), Label("note")
+        self.title, self.note = label(look="title"), Label("note")
         self.explained = Chooser("Saliency of", "The class that the saliency map explains.")
         screen_only(self.explained).setFixedWidth(104)
         self.explained.activated.connect(self.redraw)

@@ -81,7 +81,7 @@ class UnrolledView(SequenceView):
         steps, shares = (seen.steps, seen.shares) if seen else (1, None)
         self.chart.frame(
             Scale("step", (0.5, steps + 0.5), least_step=1),
-            Scale("share of largest", (-DECADES, 0), power_of_ten, 2),
+            Scale("share of largest", (-DECADES, 0), power_of_ten, 2, short="share"),
             theme,
         )
         marks: list[Mark] = []
