@@ -68,7 +68,8 @@ class Grid(TableView):
             self.sheet = self.cells = Sheet(listing, answers, self._edits, theme)
             self.sheet.setParent(self)
             self.setModel(self.sheet)
-        widest = f"{NEXT}{PROOF} {listing.project.data.table.rows}"
+        rows = listing.project.data.table.rows
+        widest = f"{NEXT}{PROOF * (rows > 1)} {rows}"  # A proof takes two rows at least.
         self.verticalHeader().setFixedWidth(self.fontMetrics().horizontalAdvance(widest) + 6)
         self.fit_columns()
         return self.sheet

@@ -34,7 +34,7 @@ class TableView(View):
         header = holding(row(Steady(self.tally), self.tools, spacing=2))
         header.setFixedHeight(HEADER_HEIGHT)
         self.setLayout(layout := column(header, self.grid, self.verdict, spacing=3))
-        layout.setContentsMargins(6, 2, 4, 2)
+        layout.setContentsMargins(4, 2, 2, 2)
         layout.setStretch(1, 1)
         self.grid.chosen.connect(self._choose_row)
         self.verdict.changed.connect(self._show_marks)
