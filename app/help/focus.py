@@ -50,6 +50,7 @@ class FocusRing(QWidget):
         self._timer.timeout.connect(self._place)
         self._timer.start()
         around.destroyed.connect(self._timer.stop)
+        around.destroyed.connect(self.hide)
         self._place()
         self.show()
 

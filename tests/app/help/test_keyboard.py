@@ -3,10 +3,11 @@ from collections import Counter
 from functools import partial
 
 from PySide6.QtGui import QAction, QShortcut
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QPushButton, QToolTip
+from shiboken6 import delete
 
 from neuroloom.app.document import Selection
-from neuroloom.app.help.focus import tab_stops
+from neuroloom.app.help.focus import FocusRing, tab_stops
 from neuroloom.app.help.keyboard import Keyboard
 from neuroloom.engine.ops.activations import Relu, Tanh
 
@@ -78,6 +79,14 @@ def test_arrows_reach_every_layer_link_unit_and_wire(user, typist):
     assert len(seen) == layers + links + units + wires
     typist.press("Esc")
     assert user.document.selection == Selection()
+
+
+def test_a_ring_goes_with_its_control(user):
+    (control := QPushButton(user.window)).show()
+    ring = FocusRing(control)
+    assert ring.isVisible()
+    delete(control)
+    assert ring.isHidden()
 
 
 def test_tab_and_f6_go_round_the_window_with_a_ring(user, typist):
