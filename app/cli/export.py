@@ -1,12 +1,12 @@
 """neuroloom export"""
 
 from argparse import ArgumentParser, Namespace
-from contextlib import nullcontext
 from pathlib import Path
 
 from ...engine.export import FORMATS, export
-from ...engine.export.destination import check_destination, holds_data
-from .copies import keeping_copy
+from ...engine.export.destination import check_destination
+from ...engine.export.tables.recognising import EXPORTS
+from .copies import keeping_data
 from .options import add_model
 from .output import loaded, note, progress_bar
 
@@ -25,10 +25,8 @@ def run(arguments: Namespace) -> None:
     check_destination(path := arguments.file, [Path(arguments.model)])
     model = loaded(arguments.model)
     # “predict” takes the same two arguments, but its second is the data.
-    copy = keeping_copy(
-        path, path.suffix, "data", "To use the model on it, run “neuroloom predict”."
-    )
-    with copy if holds_data(path) else nullcontext(), progress_bar("Exporting") as progress:
+    copy = keeping_data(path, EXPORTS, "To use the model on it, run “neuroloom predict”.")
+    with copy, progress_bar("Exporting") as progress:
         done = export(model, path, arguments.format, progress, arguments.with_rows)
     if arguments.with_rows and not (done.format.rows and model.project.data.table.rows):
         note("No rows were included: the model has none, or this format takes none.")

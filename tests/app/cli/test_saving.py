@@ -47,6 +47,27 @@ def test_an_export_keeps_a_copy_of_data_and_none_of_an_export(suffix, cli):
     assert [path.read_bytes() for path in Path().glob("new.replaced-*")] == [before]
 
 
+@pytest.mark.parametrize("name", ["eeg.csv", "eeg.tsv", "eeg.txt"])
+def test_data_is_not_taken_for_a_history(name, cli, write):
+    cli(f"train example:xor {QUICK}")
+    write(name, "epoch,train loss", "1,312")
+    before = Path(name).read_bytes()
+    for _ in range(2):
+        assert cli(f"export m.nloom {name} --format history").status == 0
+    assert [path.read_bytes() for path in Path().glob("eeg.replaced-*")] == [before]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx"])
+def test_predictions_keep_a_copy_of_other_data_and_none_of_their_own(suffix, cli, write):
+    write("new.csv", "x1,x2", "0,1")
+    rows = pd.DataFrame({"question": ["a", "prediction"], "predictions made": [0, 1]})
+    rows.to_csv("survey.csv"), rows.to_csv("survey.tsv", sep="\t"), rows.to_excel("survey.xlsx")
+    before = Path(f"survey{suffix}").read_bytes()
+    for _ in range(2):
+        assert cli(f"predict example:xor new.csv --out survey{suffix}").status == 0
+    assert [path.read_bytes() for path in Path().glob("survey.replaced-*")] == [before]
+
+
 def test_predictions_do_not_take_the_name_of_an_export(cli, write):
     write("new.csv", "x1,x2", "0,1")
     assert "not as .onnx" in cli("predict example:xor new.csv --out m.onnx").err
