@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QComboBox, QWidget
 
 from ...engine.basics import Refusal
 from ...engine.kinds import Setting
+from ...engine.training.settings import ZERO_WORDS
 from ..text import tip, typed_number
 from .choices import MEANINGS
 from .widgets import explain
@@ -167,14 +168,6 @@ def by_tenths(value: float, direction: int) -> float:
 
 
 SYMBOLS = {">=": "≥", "-1/+1": "−1/+1", "-1 to 1": "−1 to 1"}
-ZERO_WORDS = {
-    "batch_size": "all",
-    "epochs": "no limit",
-    "patience": "off",
-    "clip": "off",
-    "minutes": "no limit",
-    "goal": "none",
-}
 
 
 def editor_for(setting: Setting, choose: Choose) -> Any:

@@ -11,6 +11,7 @@ from ..layers.base import MOST_UNITS
 from ..layers.catalogue import Layer
 from ..network.graph import Network
 from ..network.links import Neuron, Place
+from ..training.settings import ZERO_WORDS
 
 V = TypeVar("V", bound=Value)
 Position = Annotated[int, msgspec.Meta(ge=1, le=MOST_UNITS)]  # Of a unit in its layer, from 1.
@@ -69,7 +70,9 @@ def unlike(value: Value, written: Mapping[str, Any]) -> list[str]:
 def in_words(value: Value, names: list[str]) -> str:
     """'rate 0.03, optimiser Adam'."""
 
-    def spelled(own: Any) -> str:
+    def spelled(name: str) -> str:
+        if (own := getattr(value, name)) == 0 and name in ZERO_WORDS:
+            return ZERO_WORDS[name]
         if isinstance(own, bool):
             return "on" if own else "off"
         return (
@@ -77,4 +80,4 @@ def in_words(value: Value, names: list[str]) -> str:
         )
 
     titles = {each.name: each.title.lower() for each in settings_of(type(value))}
-    return ", ".join(f"{titles[name]} {spelled(getattr(value, name))}" for name in names)
+    return ", ".join(f"{titles[name]} {spelled(name)}" for name in names)

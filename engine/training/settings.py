@@ -16,6 +16,16 @@ Optimiser: TypeAlias = (
     Sgd | Momentum | Nesterov | Rmsprop | Adam | AdamW | Perceptron | Delta | Hebb
 )
 
+# What a 0 means, where it is no amount.
+ZERO_WORDS = {
+    "batch_size": "all",
+    "epochs": "no limit",
+    "patience": "off",
+    "clip": "off",
+    "minutes": "no limit",
+    "goal": "none",
+}
+
 
 class Settings(Value, frozen=True):
     learning_rate: Annotated[
