@@ -36,6 +36,11 @@ def _factor(value: float) -> str:
     return short(value, 4 if abs(value - round(value, 4)) < 1e-8 else 3)
 
 
+def _tight(value: float) -> str:
+    """For a narrow cell: −.24, or −1.2."""
+    return short(value, 2).replace("0.", ".") if abs(value) < 1 else short(value, 1)
+
+
 def _added(value: float) -> str:
     return f"{'−' if value < 0 else '+'} {_result(abs(value))}"
 
@@ -48,9 +53,9 @@ def _written(terms: list[tuple[float, float]], most_lines: int) -> str:
     """In at most so many lines. Products that find no room are added as one number."""
     words = [f"{_factor(x)} × {_factor(w)}" for x, w in terms]
     across = math.ceil(TERMS / most_lines)
-    if len(words) > (most := most_lines * across):
-        rest = terms[most - 1 :]
-        words[most - 1 :] = [f"{len(rest)} more ({_result(sum(x * w for x, w in rest))})"]
+    if len(words) > TERMS:
+        rest = terms[TERMS - 1 :]
+        words[TERMS - 1 :] = [f"{len(rest)} more ({_result(sum(x * w for x, w in rest))})"]
     lines = (" + ".join(words[i : i + across]) for i in range(0, len(words), across))
     return "\n+ ".join(lines) or "Every product is 0"
 
@@ -212,7 +217,7 @@ class Working:
             if size >= SMALLEST_NUMBERED_CELL:
                 dark = colour.lightness() < 125
                 painter.setPen(Qt.GlobalColor.white if dark else Qt.GlobalColor.black)
-                text = _factor(value)
-                painter.drawText(cell, CENTRE, text if width(text) < size - 5 else short(value, 2))
+                fitting = (x for x in (_factor(value), short(value, 2)) if width(x) < size - 3)
+                painter.drawText(cell, CENTRE, next(fitting, _tight(value)))
             easel.spot(cell, number(value, 6), edit and partial(edit, i))
         painter.setFont(small_font())
