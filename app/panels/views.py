@@ -64,11 +64,11 @@ class Views(QTabWidget):
             self._explanation,
             lambda found: self.explanation.present(found),
         )
-        self._what_if = Later(self._new_what_if)
+        self.what_if_page = Later(self._new_what_if)
         self.find_good = button(FIND, FIND_HELP, self.find_wanted.emit)
         self.find_good.setObjectName("link")
         training = holding(column(live, row(self.find_good, None), spacing=2))
-        pages = training, self.results, self.explain, self._what_if
+        pages = training, self.results, self.explain, self.what_if_page
         for title, page in zip(TABS, pages, strict=True):
             self.addTab(page, title)
         self.predict = button(
@@ -94,7 +94,7 @@ class Views(QTabWidget):
 
     @property
     def what_if(self) -> "WhatIf":
-        return self._what_if.view()
+        return self.what_if_page.view()
 
     def _new_scores(self) -> "Scores":
         from ..results.scores import Scores

@@ -5,6 +5,7 @@ import re
 from PySide6.QtCore import QObject, QTimer
 
 from ...engine.lessons.lesson import Step
+from ...engine.lessons.moves.neurons import TypeWeights
 from ..document import Change
 from ..guide import pointing
 from ..memory import recall, remember
@@ -18,7 +19,7 @@ USUAL = {
     "projector-lesson-views": ["lesson", "network", "map", "settings"],
 }
 # Above the arithmetic, any of these leaves the network too small to follow it on.
-BESIDE_ARITHMETIC = {"settings", "map", "panes"}
+BESIDE_ARITHMETIC = {"settings", "map", "panes", "tabs"}
 
 
 def _speaks_of_the_map(step: Step) -> bool:
@@ -129,6 +130,8 @@ class Chooser(QObject):
                 pointed = found
             if target and "network" in found and step and name in step.show:
                 needed.insert(1, "inspector")  # It was selected for its numbers.
+        if step and any(isinstance(move, TypeWeights) for move in step.solution):
+            needed.insert(len(pointed), "network")  # They are typed there.
         if step and "map" in self._chosen[self._key] and _speaks_of_the_map(step):
             needed.append("map")
         if step and pointing.ARITHMETIC in step.show:
@@ -153,6 +156,9 @@ class Chooser(QObject):
     def _follow_stepper(self) -> None:
         if (active := self._window.parts.stepper.walk.active) != self._stepping:
             self._stepping = active
+            if active:
+                self._window.parts.views.setCurrentIndex(0)
+                self._needed = [view for view in self._needed if view != "tabs"]
             self.arrange_soon()
 
     def _follow_tab(self, index: int) -> None:

@@ -160,7 +160,9 @@ class Stage(QWidget):
     def page_width(self) -> int:
         """What the tab in front needs to set its plots side by side."""
         views = self._window.parts.views
-        return PAGE_WIDTH * (views.currentWidget() in (views.results, views.explain))
+        return PAGE_WIDTH * (
+            views.currentWidget() in (views.results, views.explain, views.what_if_page)
+        )
 
     def uncover_all(self) -> None:
         for holder in (*self.holders.values(), self._views):

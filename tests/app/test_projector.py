@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
-from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea, QSplitter
+from PySide6.QtWidgets import QApplication, QLineEdit, QScrollArea, QSlider, QSplitter
 from support.albums import model_of
 from support.fit import misfits
 from support.shaped import conv
@@ -210,6 +210,28 @@ def test_lessons_open_with_nothing_cut_off(user, projector):
         user.wait(user.window.lesson_panel.isVisible)
         assert_all_fits(user)
     assert user.window.parts.canvas.zoom > 0.7  # Above the arithmetic.
+
+
+def test_weights_to_be_typed_are_in_sight(user, projector):
+    user.window.parts.lessons.open("gates")
+    user.press("F8")
+    on_a_small_screen(user, projector)
+    user.wait(user.window.parts.views.boundary.isVisible)
+    assert user.window.parts.canvas.isVisible()
+
+
+def test_what_if_shows_its_sliders_and_gives_way_to_the_arithmetic(user, projector):
+    parts = user.window.parts
+    parts.files.open("example:iris")
+    parts.runner.step()
+    user.settle()
+    parts.views.setCurrentWidget(parts.views.what_if_page)
+    on_a_small_screen(user, projector)
+    sliders = parts.views.what_if.findChildren(QSlider)
+    user.wait(lambda: sum(not each.visibleRegion().isEmpty() for each in sliders) == 4)
+    parts.stepper.toggle()
+    on_a_small_screen(user, projector)
+    assert parts.canvas.isVisible() and not parts.views.isVisible()
 
 
 def test_the_chosen_tab_gets_the_room(user, projector):
