@@ -3,6 +3,7 @@
 from PySide6.QtCore import QPoint, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QAbstractScrollArea, QAbstractSpinBox, QComboBox, QTabWidget, QWidget
+from shiboken6 import isValid
 
 REACH = 3  # Of the ring, beyond its control.
 
@@ -44,13 +45,12 @@ class FocusRing(QWidget):
     def __init__(self, around: QWidget) -> None:
         super().__init__(around.window())
         self.around = around
+        self._round = around.objectName() in ("play", "round")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         # A control is not told when one of the panels around it moves.
         self._timer = QTimer(self, interval=100)
         self._timer.timeout.connect(self._place)
         self._timer.start()
-        around.destroyed.connect(self._timer.stop)
-        around.destroyed.connect(self.hide)
         self._place()
         self.show()
 
@@ -60,6 +60,10 @@ class FocusRing(QWidget):
         self.deleteLater()
 
     def _place(self) -> None:
+        # In a dialog of Qt's own, PySide can lose hold of a control with no signal to say so.
+        if not isValid(self.around):
+            self.hide()
+            return
         area = self.around.rect().translated(self.around.mapTo(self.window(), QPoint()))
         if (area := area.adjusted(-REACH, -REACH, REACH, REACH)) != self.geometry():
             self.setGeometry(area)
@@ -68,7 +72,7 @@ class FocusRing(QWidget):
             self.setMask(QRegion(self.rect()).subtracted(QRegion(inside)))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        radius = self.height() / 2 if self.around.objectName() in ("play", "round") else 8
+        radius = self.height() / 2 if self._round else 8
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(QPen(self.palette().highlight(), 2))

@@ -2,9 +2,10 @@ import re
 from collections import Counter
 from functools import partial
 
+import pytest
 from PySide6.QtGui import QAction, QShortcut
-from PySide6.QtWidgets import QApplication, QPushButton, QToolTip
-from shiboken6 import delete
+from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox, QToolTip
+from shiboken6 import delete, invalidate
 
 from neuroloom.app.document import Selection
 from neuroloom.app.help.focus import FocusRing, tab_stops
@@ -81,12 +82,14 @@ def test_arrows_reach_every_layer_link_unit_and_wire(user, typist):
     assert user.document.selection == Selection()
 
 
-def test_a_ring_goes_with_its_control(user):
-    (control := QPushButton(user.window)).show()
-    ring = FocusRing(control)
+@pytest.mark.parametrize("lose", [delete, invalidate])
+def test_a_ring_goes_with_its_control(user, qtbot, lose):
+    (box := QSpinBox(user.window)).show()
+    ring = FocusRing(control := box.findChild(QLineEdit))  # Qt made it, so PySide can lose it.
     assert ring.isVisible()
-    delete(control)
-    assert ring.isHidden()
+    lose(control)
+    ring.repaint()
+    qtbot.waitUntil(ring.isHidden)
 
 
 def test_tab_and_f6_go_round_the_window_with_a_ring(user, typist):
