@@ -20,7 +20,8 @@ MARK = "Neuroloom layers: "
 
 def piece_of(network: Network, selection: Selection) -> Network:
     piece = edits.copy(network, selection.layers)
-    single = selection.neuron if piece.layers[0].size > 1 else None
+    first = piece.layers[0]
+    single = selection.neuron if first.sized and first.size > 1 else None
     return _alone(piece, single) if single else piece
 
 
@@ -56,8 +57,10 @@ def _alone(piece: Network, neuron: Neuron) -> Network:
     unit = piece.layer(neuron.layer).unit(neuron.key)
     piece = edits.set_units(piece, neuron.layer, [neuron.key])
     piece = edits.configure(piece, neuron.layer, name=unit.name or "Neuron 1")
-    own = {"name": "", "activation": unit.activation, "biased": unit.biased}
-    return neurons.configure_unit(piece, neuron, **own)
+    # A unit's None means “as the layer”, and a recurrent layer has no such settings to ask for.
+    own = {"activation": unit.activation, "biased": unit.biased}
+    own = {field: value for field, value in own.items() if value is not None}
+    return neurons.configure_unit(piece, neuron, name="", **own)
 
 
 def _piece() -> Network:

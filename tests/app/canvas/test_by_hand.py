@@ -249,6 +249,19 @@ def test_copies_keep_what_sets_a_neuron_apart(document):
     assert weight(document, Neuron(lone.id, "1")) == weight(document, Neuron(layer.id, "2")) == -1
 
 
+@pytest.mark.parametrize(
+    ("example", "id", "title"),
+    [("text", 2, "Embedding"), ("memory", 2, "LSTM"), ("mnist-cnn", 3, "Max pooling")],
+)
+def test_a_unit_of_any_layer_can_be_duplicated(document, example, id, title):
+    document.open(load(f"example:{example}"))
+    layer = document.project.network.layer(id)
+    document.select(Selection.of_neuron(Neuron(id, "1")))
+    commands.duplicate(document)
+    copy = document.project.network.layers[-1]
+    assert copy.id != id and (copy.title, copy.size) == (title, 1 if layer.sized else layer.size)
+
+
 def test_the_right_click_menu_works_on_what_was_clicked(user):
     document, canvas = user.document, user.window.parts.canvas
     document.open(load("example:xor-by-hand"))
