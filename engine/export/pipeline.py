@@ -161,6 +161,7 @@ class Pipeline:
             if isinstance(target, ClassTarget):
                 exact = Softmax if count > 1 else Sigmoid
                 ready = all(isinstance(each, exact) for each in output.functions) and not readout.no
+                ready &= exact is Sigmoid or len(readout.targets) == 1  # Softmax spans all targets.
                 answers.append(units if ready else readout.shares(units))
             elif isinstance(target, NumberTarget):
                 answers.append(units * target.spread + target.centre)

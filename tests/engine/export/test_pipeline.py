@@ -2,15 +2,19 @@
 
 import numpy as np
 import pytest
+from support.calculators import mixed, with_random_weights
 
 from neuroloom.engine import load
 from neuroloom.engine.data.features import positions
 from neuroloom.engine.export.pipeline import Cells, Pipeline, folded
 from neuroloom.engine.export.sample import Sample
+from neuroloom.engine.network.edits import configure
 from neuroloom.engine.network.lowering import lower
 from neuroloom.engine.ops import expression
+from neuroloom.engine.ops.activations import Softmax
 from neuroloom.engine.ops.parameters import Parameters
 from neuroloom.engine.ops.program import Forward
+from neuroloom.engine.project.edits import with_network
 
 EXAMPLES = "iris circle cpu credit-ratio categories xor-by-hand mnist-tiny mnist-autoencoder"
 EXAMPLES += " sunspots memory text gan-ring gan-digits cartpole"
@@ -57,3 +61,11 @@ def test_the_formulas_give_the_models_answers(name, with_rows):
     sample = Sample.of(pipeline)
     assert sample.difference(worked_out(pipeline, sample.table)) < 1e-6
     assert sample.difference(sample.answers * 1.01 + 0.01) > 1e-3
+
+
+def test_each_targets_probabilities_add_up_to_1_under_a_softmax_over_two_targets():
+    before = mixed().project
+    after = with_network(before, configure(before.network, 1, activation=Softmax()))
+    sample = Sample.of(pipeline := Pipeline(with_random_weights(after.data, after.network)))
+    found = worked_out(pipeline, sample.table)
+    assert found.sum(1) == pytest.approx(2) and sample.difference(found) < 1e-6
