@@ -13,10 +13,11 @@ def test_an_exception_in_a_slot_is_reported_with_the_seed(qapp, tmp_path, monkey
     monkeypatch.delenv("MONKEY_SEED", raising=False)
     monkeypatch.delenv("MONKEY_ACTIONS", raising=False)
 
-    def fail(canvas, event):
+    def fail(canvas, event, spot):
         raise ZeroDivisionError("On purpose")
 
-    monkeypatch.setattr(Canvas, "mousePressEvent", fail)
+    # Inside the handler: one that was swapped in would lack the guard of app/overrides.py.
+    monkeypatch.setattr(Canvas, "_gesture_for", fail)
     faults = monkey.faults(tmp_path, seed=5, actions=20)
     assert "MONKEY_SEED=5" in faults and "Network canvas" in faults
     assert "ZeroDivisionError" in faults

@@ -79,6 +79,8 @@ class Monkey:
         ):
             self._timer.start(0)
             self._loop.exec()
+        # Without a screen, a copied figure would outlive Python and crash it as it ends.
+        QApplication.clipboard().clear()
 
     def until_free(self):
         chores = self.window.parts.files.chores
