@@ -48,6 +48,11 @@ def come_to_rest(window):
 def undo_everything(monkey, window):
     document, stack = window.document, window.document.undo_stack
     yield f"undo {stack.index()} steps, and redo them"
+    # Otherwise Undo would enter what stands typed in a field, and Redo would bring that back.
+    if field := QApplication.focusWidget():
+        yield field.clearFocus
+    if QApplication.activeModalWidget():
+        return
     latest, steps = document.track.project, 0
     while stack.canUndo():
         steps += 1
